@@ -1,0 +1,1 @@
+"""Ask a question of your own documents and get a short, cited answer."""

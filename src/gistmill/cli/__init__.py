@@ -1,0 +1,1 @@
+"""The command line: thin doors onto the pipeline."""

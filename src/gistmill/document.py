@@ -1,0 +1,121 @@
+"""Documents, and the spans of their unchanged text that everything else works on."""
+
+import hashlib
+from bisect import bisect_right
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, NamedTuple
+
+
+class Role(StrEnum):
+    """What a stretch of text is to a reader."""
+
+    PROSE = "prose"
+    ITEM = "item"  # of a list
+    LEAD_IN = "lead-in"  # announces a list, and says little without it
+    PIECE = "piece"  # cut from a run of text too long to be one sentence
+    HEADING = "heading"
+    ASIDE = "aside"  # tables, code, formulas, reference lists, bylines
+
+    @property
+    def is_evidence(self) -> bool:
+        return self in (Role.PROSE, Role.ITEM, Role.PIECE)
+
+
+class Block(NamedTuple):
+    """A paragraph, list item, heading or aside. No sentence crosses its ends."""
+
+    start: int
+    end: int
+    role: Role
+
+
+class Layout(NamedTuple):
+    """The structure that a reader found. Text outside every block is never quoted."""
+
+    blocks: tuple[Block, ...]
+    page_starts: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Document:
+    """A text and where it came from. Citations are offsets into `text`, in code points."""
+
+    text: str = field(repr=False)
+    _: KW_ONLY
+    id: str = ""
+    source: str = ""
+    title: str | None = None
+    metadata: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    # Set by the readers, and no part of the public interface. None means plain text.
+    _layout: Layout | None = field(default=None, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        if not self.id:
+            object.__setattr__(self, "id", stable_id(f"{self.source}\n{self.text}"))
+        if not self.source:
+            object.__setattr__(self, "source", self.id)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        starts = [0]
+        while start := self.text.find("\n", starts[-1]) + 1:
+            starts.append(start)
+        return starts
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Sentence:
+    """A span of a document. `leans_on` is the earlier sentence it cannot be read without."""
+
+    document: Document
+    start: int
+    end: int
+    role: Role = Role.PROSE
+    section: str | None = None
+    leans_on: "Sentence | None" = None
+
+    @property
+    def text(self) -> str:
+        """The span on one line."""
+        return one_line(self.document.text[self.start : self.end])
+
+    @property
+    def place(self) -> tuple[str, int]:
+        return self.document.id, self.start
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Passage:
+    """Neighbouring sentences of one section: the unit that is searched."""
+
+    sentences: tuple[Sentence, ...]
+
+    @property
+    def document(self) -> Document:
+        return self.sentences[0].document
+
+    @property
+    def section(self) -> str | None:
+        return self.sentences[0].section
+
+    @property
+    def text(self) -> str:
+        return " ".join(sentence.text for sentence in self.sentences)
+
+
+def page_and_line(document: Document, offset: int) -> tuple[int | None, int | None]:
+    """Where an offset lies, counting from 1: its page if there are pages, or else its line."""
+    if document._layout and document._layout.page_starts:
+        return bisect_right(document._layout.page_starts, offset), None
+    return None, bisect_right(document._line_starts, offset)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def stable_id(key: str) -> str:
+    return hashlib.sha256(key.encode(errors="backslashreplace")).hexdigest()[:12]

@@ -1,0 +1,1 @@
+"""Download, convert and run models. The only package that knows the runtime."""

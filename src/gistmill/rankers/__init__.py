@@ -1,0 +1,1 @@
+"""Score sentences for a question; one module a method."""

@@ -1,0 +1,38 @@
+"""Assemble a document block by block, so that offsets are known as the text is written."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from gistmill.document import Block, Document, Layout, Role
+
+
+class DocumentBuilder:
+    def __init__(self) -> None:
+        self._parts: list[str] = []
+        self._length = 0
+        self._blocks: list[Block] = []
+        self._page_starts: list[int] = []
+
+    def add(self, text: str, role: Role = Role.PROSE, *, gap: str = "\n\n") -> int:
+        """Append a block, after `gap` unless it is the first, and return where it starts."""
+        if self._parts:
+            self.write(gap)
+        start = self._length
+        self.write(text)
+        self._blocks.append(Block(start, self._length, role))
+        return start
+
+    def write(self, text: str) -> None:
+        """Append text that belongs to no block."""
+        self._parts.append(text)
+        self._length += len(text)
+
+    def start_page(self, offset: int) -> None:
+        """Record where the next page begins. Call it for every page, blank ones too."""
+        self._page_starts.append(offset)
+
+    def build(
+        self, title: str | None = None, metadata: Mapping[str, Any] | None = None
+    ) -> Document:
+        layout = Layout(tuple(self._blocks), tuple(self._page_starts))
+        return Document("".join(self._parts), title=title, metadata=metadata or {}, _layout=layout)

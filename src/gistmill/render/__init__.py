@@ -1,0 +1,1 @@
+"""Show an answer as text, Markdown, JSON or HTML."""

@@ -1,0 +1,1 @@
+"""The short list of passages: by words, and by meaning."""

@@ -1,0 +1,1 @@
+"""Choose what to say: budget, redundancy and order."""
