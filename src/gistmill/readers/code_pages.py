@@ -14,7 +14,7 @@ _OTHER_SCRIPTS = (
 _ALPHABETS = (
     "àâæçéèêëîïôœùûü",  # French
     "áéíñóúüàèìòùïç",  # Spanish, Catalan, Italian
-    "áàâãçéêíóôõúü",  # Portuguese
+    "áàâãçéêíóôõú",  # Portuguese
     "äöüßéèëïó",  # German, Dutch
     "åäöæøéüó",  # Scandinavian, Finnish
     "äöõüšž",  # Estonian
@@ -34,7 +34,7 @@ _MISSPELLING = re.compile(
     | (?<![^\W\d]) [À-ÖØ-ÞŠŽŸŒ] (?=[A-Z][a-z])            # or before a capitalised word
     | (?<=[^\W\d]) [^\w\x00-\x7f’‘´–—…·“”\xa0\xad] (?=[^\W\d])  # a symbol inside a word
     | [¹³¼¾ºªˆˇƒ] (?=[a-z])                               # or a raised sign at its head
-    | (?<=[a-z]) [ˆˇ‡] | (?<=[ ]) [ˆÐÑ] (?=[ ])
+    | (?<=[a-z]) [ˆˇ‡] | (?<=[ ]) [ˆÐÑ] (?=[ ])           # Mac Roman's à, á and dashes
     """,
     re.VERBOSE,
 )
@@ -82,4 +82,4 @@ def _oddness(text: str, encoding: str) -> float:
     if encoding == "cp1252":
         return misspellings + foreign / 2
     # A rarer code page has to be clearly better, since Western text borrows names freely.
-    return misspellings + foreign / 2 + 1 + letters.total() / 20
+    return misspellings + foreign / 2 + 0.75 + letters.total() / 40

@@ -37,8 +37,8 @@ def decode(data: bytes, declared: str | None = None) -> str:
     else:
         data = data.rstrip(_PADDING.encode())
         _refuse_binary(data[:_SAMPLE_SIZE].decode("latin-1"))
-        text = _as_declared(data, declared) if _is_iso_2022(data, declared) else None
-        text = text or _as_utf8(data) or _as_declared(data, declared) or _as_guessed(data)
+        utf8 = None if _is_iso_2022(data, declared) else _as_utf8(data)
+        text = utf8 or _as_declared(data, declared) or _as_guessed(data)
     text = text.lstrip("\ufeff").rstrip(_PADDING)
     _refuse_binary(text[:_SAMPLE_SIZE])
     return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
