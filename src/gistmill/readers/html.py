@@ -1,0 +1,156 @@
+"""Read the article in a web page."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from gistmill.document import Document, Role, one_line
+from gistmill.errors import UnreadableError
+from gistmill.readers.builder import DocumentBuilder
+from gistmill.readers.html_article import find_article
+from gistmill.readers.html_tags import BLOCK_TAGS, ROLE_OF_TAG
+from gistmill.readers.html_tree import Element, parse_page
+from gistmill.readers.paragraphs import (
+    Cell,
+    Paragraph,
+    is_prose_not_code,
+    reads_as_prose,
+    set_data_aside,
+)
+from gistmill.readers.superscripts import Run, join_runs
+
+_ASIDE_CLASS = re.compile(
+    r"""(?<!\S)(?:
+        bibliography | byline | (?:\w+-)?caption(?:-text)? | csl-entry | hatnote | infobox
+      | ref-?list | refbegin | references | thumbcaption | Mso(?:Caption|Bibliography|Toc\d)
+    )(?!\S)""",
+    re.VERBOSE,
+)
+_RAISED_STYLE = re.compile(r"vertical-align\s*:\s*super", re.I)
+_WORD_LIST_STYLE = re.compile(r"mso-list\s*:\s*l\d")
+_COOKIE_NOTICE = re.compile(r"(?:we|(?:this|our) (?:web ?)?site) uses? cookies\b.{0,300}", re.I)
+_INVISIBLE = dict.fromkeys(map(ord, "\xad\u200b\ufeff"))
+
+
+class _Setting(NamedTuple):
+    """What text inherits from the elements around it."""
+
+    role: Role = Role.PROSE
+    cell: Cell | None = None
+    raised: bool = False
+    linked: bool = False
+    preformatted: bool = False
+
+
+class _Text(NamedTuple):
+    text: str
+    setting: _Setting
+
+
+def read_html(text: str) -> Document:
+    page, declared_title = parse_page(text)
+    article = find_article(page)
+    # Where the page does not mark its article, bare links are most likely its menus.
+    paragraphs = list(set_data_aside(_paragraphs(article, keep_links=article is not page)))
+    if not paragraphs:
+        raise UnreadableError(
+            "the page holds no article text",
+            "if scripts fill it in, save it from a browser as a complete page",
+        )
+    builder = DocumentBuilder()
+    for paragraph in paragraphs:
+        builder.add(paragraph.text, paragraph.role)
+    return builder.build(_title(article, declared_title))
+
+
+def _title(article: Element, declared: str | None) -> str | None:
+    """The main heading if the declared title agrees, since that one often adds the site's name."""
+    first = next((each for each in article.walk_elements() if each.tag == "h1"), None)
+    heading = first.text if first else None
+    return heading if heading and heading in (declared or heading) else declared
+
+
+def _paragraphs(article: Element, keep_links: bool) -> Iterator[Paragraph]:
+    for _, group in groupby(_texts_and_breaks(article), bool):
+        pieces = [piece for piece in group if piece]
+        written = [piece.setting for piece in pieces if piece.text.strip()]
+        if not written:
+            continue
+        setting = written[0]
+        text = join_runs(Run(piece.text, piece.setting.raised) for piece in pieces)
+        text = text.translate(_INVISIBLE)
+        text = text.strip("\n").rstrip() if setting.preformatted else one_line(text)
+        if not text or _COOKIE_NOTICE.fullmatch(text):
+            continue
+        if setting.role is Role.HEADING or not _is_only_links(pieces) or reads_as_prose(text):
+            yield Paragraph(text, setting.role, setting.cell)
+        elif keep_links:
+            yield Paragraph(text, Role.ASIDE, setting.cell)
+
+
+def _is_only_links(pieces: list[_Text]) -> bool:
+    unlinked = "".join(piece.text for piece in pieces if not piece.setting.linked)
+    return any(piece.setting.linked for piece in pieces) and not re.search(r"\w", unlinked)
+
+
+def _texts_and_breaks(article: Element) -> Iterator[_Text | None]:
+    """The text in reading order, with None wherever a paragraph ends."""
+    stack: list[tuple[Element | str | None, _Setting]] = [(article, _Setting())]
+    line_is_empty = True
+    while stack:
+        node, setting = stack.pop()
+        if node is None:
+            yield None
+        elif isinstance(node, str):
+            line_is_empty = line_is_empty and not node.strip()
+            yield _Text(node, setting)
+        else:
+            if node.tag == "br":
+                # Two in a row are how older pages part their paragraphs.
+                yield None if line_is_empty and not setting.preformatted else _Text("\n", setting)
+                line_is_empty = True
+            elif node.tag in BLOCK_TAGS:
+                yield None
+                stack.append((None, setting))
+            stack.extend(reversed(list(_children(node, _setting_within(node, setting)))))
+
+
+def _children(element: Element, setting: _Setting) -> Iterator[tuple[Element | str, _Setting]]:
+    has_columns = element.tag == "tr" and len(element.elements) > 1
+    for column, child in enumerate(element.children):
+        yield child, setting._replace(cell=Cell(id(element), column)) if has_columns else setting
+
+
+def _setting_within(element: Element, outer: _Setting) -> _Setting:
+    return _Setting(
+        role=_role_within(element, outer.role),
+        cell=None if element.tag == "table" else outer.cell,
+        raised=element.tag == "sup"
+        or bool(_RAISED_STYLE.search(element.get("style")))
+        or (outer.raised and element.tag not in BLOCK_TAGS),
+        linked=outer.linked or bool(element.get("href")),
+        preformatted=outer.preformatted or element.tag == "pre",
+    )
+
+
+def _role_within(element: Element, outer: Role) -> Role:
+    if ROLE_OF_TAG.get(element.tag) is Role.HEADING or element.get("class") == "MsoTitle":
+        return Role.HEADING
+    if outer is Role.ASIDE or element.tag not in BLOCK_TAGS:
+        return outer
+    if element.get("role") == "doc-bibliography" or _ASIDE_CLASS.search(element.get("class")):
+        return Role.ASIDE
+    if _WORD_LIST_STYLE.search(element.get("style")):
+        return Role.ITEM
+    if element.tag == "pre" and _is_typed_prose(element):
+        return Role.PROSE
+    # A heading that was never closed must not swallow the paragraphs after it.
+    if element.tag == "p" and outer is Role.HEADING:
+        return Role.PROSE
+    return ROLE_OF_TAG.get(element.tag, outer)
+
+
+def _is_typed_prose(pre: Element) -> bool:
+    """Mail archives and old books put whole texts in <pre>."""
+    return is_prose_not_code("".join(child for child in pre.children if isinstance(child, str)))
