@@ -1,0 +1,77 @@
+"""Read a Word document as it stands with its tracked changes accepted."""
+
+from collections.abc import Iterator
+
+from gistmill.document import Document, one_line
+from gistmill.errors import UnreadableError
+from gistmill.readers.builder import DocumentBuilder
+from gistmill.readers.docx_package import Element, Package, attribute, child
+from gistmill.readers.docx_story import PAGE_BREAK, Story
+from gistmill.readers.docx_styles import Styles
+from gistmill.readers.paragraphs import Paragraph, set_data_aside
+
+
+def read_docx(data: bytes) -> Document:
+    package = Package(data)
+    main = package.find("officeDocument") or "word/document.xml"
+    body = child(package.read(main), "body")
+    if body is None:
+        raise UnreadableError("it is not a Word document", "export it as DOCX, PDF or text")
+    story = Story(Styles(package.read_related("styles", owner=main)))
+    paragraphs = list(set_data_aside(_one_break_a_row(story.paragraphs(body))))
+    for note in _notes(package, main, story.notes):
+        paragraphs += set_data_aside(story.paragraphs(note))
+    if not any(paragraph.text.strip() for paragraph in paragraphs):
+        raise UnreadableError("it holds no text", "if its pages are pictures, run OCR on them")
+
+    builder = DocumentBuilder()
+    page_starts = _write(paragraphs, builder)
+    # Word records where pages broke when it last saved. Other programs leave stale marks or none.
+    pages = _property(package.read_related("extended-properties", "extendedProperties"), "Pages")
+    if len(page_starts) > 1 and pages == str(len(page_starts)):
+        for offset in page_starts:
+            builder.start_page(offset)
+    title = story.title or _property(package.read_related("core-properties"), "title")
+    return builder.build(title or None)
+
+
+def _notes(package: Package, main: str, cited: list[tuple[str, str | None]]) -> list[Element]:
+    """The notes that the text refers to. Those of deleted passages stay in the file too."""
+    notes: dict[tuple[str, str | None], Element] = {}
+    for kind in ("footnote", "endnote"):
+        if (part := package.read_related(f"{kind}s", owner=main)) is not None:
+            notes |= {(kind, attribute(note, "id")): note for note in part}
+    return [notes[key] for key in dict.fromkeys(cited) if key in notes]
+
+
+def _one_break_a_row(paragraphs: Iterator[Paragraph]) -> Iterator[Paragraph]:
+    """Word repeats a page break in each cell of a row that runs over."""
+    broken_rows: dict[int, int] = {}
+    for paragraph in paragraphs:
+        if paragraph.cell and PAGE_BREAK in paragraph.text:
+            row, column = paragraph.cell
+            if broken_rows.setdefault(row, column) != column:
+                paragraph = paragraph._replace(text=paragraph.text.replace(PAGE_BREAK, ""))
+        yield paragraph
+
+
+def _write(paragraphs: list[Paragraph], builder: DocumentBuilder) -> list[int]:
+    """Add the paragraphs without their page breaks, and return where the pages start."""
+    page_starts, end = [0], 0
+    for paragraph in paragraphs:
+        *ended_pages, _ = paragraph.text.split(PAGE_BREAK)
+        whole = paragraph.text.replace(PAGE_BREAK, "")
+        start = end
+        if text := whole.strip():
+            start = builder.add(text, paragraph.role)
+            end = start + len(text)
+        offset = start - (len(whole) - len(whole.lstrip()))
+        for page in ended_pages:
+            offset += len(page)
+            page_starts.append(min(max(offset, start), end))
+    return page_starts
+
+
+def _property(part: Element | None, name: str) -> str:
+    element = child(part, name)
+    return "" if element is None else one_line(element.text or "")

@@ -1,0 +1,90 @@
+"""Resolve the formatting that bears on meaning, through Word's chains of styles."""
+
+import re
+from collections.abc import Mapping
+
+from gistmill.document import Role
+from gistmill.readers.docx_package import Element, attribute, child
+
+Format = Mapping[str, str]
+
+# Style ids are translated ("berschrift1"), but the names of built-in styles are always English.
+_ROLES_BY_NAME = (
+    (
+        re.compile(r"toc ?(?:\d|heading)|index ?\d|table ?of ?figures|.*(?:caption|bibliography)"),
+        Role.ASIDE,
+    ),
+    (re.compile(r"source ?code|code(?: ?block)?|html ?preformatted"), Role.ASIDE),
+    (re.compile(r"heading ?\d|(?:sub)?title"), Role.HEADING),
+    (re.compile(r"list ?(?:bullet|number) ?\d?"), Role.ITEM),
+)
+_PROPERTIES = (
+    ("outlineLvl",),
+    ("numPr", "numId"),
+    ("b",),
+    ("strike",),
+    ("vanish",),
+    ("vertAlign",),
+)
+_BODY_TEXT_LEVEL = "9"
+_MAX_CHAIN = 50  # also ends a cycle
+
+
+class Styles:
+    def __init__(self, part: Element | None) -> None:
+        styles = () if part is None else part.iterchildren("{*}style")
+        self._styles = {attribute(style, "styleId"): style for style in styles}
+        self._resolved: dict[str, Format] = {}
+
+    def of_paragraph(self, paragraph: Element) -> Format:
+        properties = child(paragraph, "pPr")
+        return {**self._resolve(attribute(child(properties, "pStyle"))), **_format(properties)}
+
+    def of_run(self, run: Element, paragraph: Format) -> Format:
+        properties = child(run, "rPr")
+        if properties is None:
+            return paragraph
+        style = self._resolve(attribute(child(properties, "rStyle")))
+        return {**paragraph, **style, **_format(properties)}
+
+    def _resolve(self, style_id: str | None) -> Format:
+        if style_id is None:
+            return {}
+        if style_id not in self._resolved:
+            self._resolved[style_id] = self._inherit(style_id)
+        return self._resolved[style_id]
+
+    def _inherit(self, style_id: str | None) -> Format:
+        resolved: dict[str, str] = {}
+        for _ in range(_MAX_CHAIN):
+            if style_id is None:
+                break
+            style = self._styles.get(style_id)
+            name = (attribute(child(style, "name")) or style_id).lower()
+            own = {"name": name, **_format(child(style, "pPr")), **_format(child(style, "rPr"))}
+            if role := next((role for kind, role in _ROLES_BY_NAME if kind.fullmatch(name)), None):
+                own["role"] = role
+            resolved = own | resolved
+            style_id = attribute(child(style, "basedOn"))
+        return resolved
+
+
+def role_of(paragraph: Format) -> Role:
+    named = Role(paragraph.get("role", Role.PROSE))
+    if named is Role.ASIDE:
+        return named
+    level = paragraph.get("outlineLvl")
+    if level != _BODY_TEXT_LEVEL and (level or named is Role.HEADING):
+        return Role.HEADING
+    # The numbering with id 0 is how a paragraph leaves the list that its style is in.
+    is_listed = paragraph.get("numId", "1" if named is Role.ITEM else "0") != "0"
+    return Role.ITEM if is_listed else Role.PROSE
+
+
+def is_on(formatting: Format, toggle: str) -> bool:
+    return formatting.get(toggle, "0") not in ("0", "false", "off")
+
+
+def _format(properties: Element | None) -> dict[str, str]:
+    found = {path[-1]: child(properties, *path) for path in _PROPERTIES}
+    return {name: attribute(each) or "1" for name, each in found.items() if each is not None}
