@@ -26,6 +26,9 @@ WESTERN = [
     "Aricept®and Exelon™ cover 3 m² or ½ of it",
     "• one\n• two\n———\n«»“”",
     "ÉCOLE ÉLÉMENTAIRE",
+    "THE CAFÉ’S MENU",
+    "Der „Fuß“",
+    "«\xa0café\xa0»",
     "Così è, però più in là.",
 ]
 JAPANESE = (

@@ -61,8 +61,8 @@ def _is_another_script(sample: bytes) -> bool:
 def _detect(data: bytes) -> str | None:
     from charset_normalizer import from_bytes
 
-    # Long stretches of ASCII, such as a page's markup, would only dilute the evidence.
-    sample = re.sub(rb"(?<=[\x00-\x7f])[\x00-\x7f]{20,}+", b" ", data)
+    # Stretches of ASCII, such as markup or English terms, would only dilute the evidence.
+    sample = re.sub(rb"(?<=[\x00-\x7f])[\x00-\x7f]{6,}+", b" ", data)
     # The second try allows for a file that is cut off within a character.
     for candidate in (sample, sample[:-1]):
         matches = from_bytes(candidate, cp_isolation=_OTHER_SCRIPTS, preemptive_behaviour=False)
@@ -79,6 +79,8 @@ def _oddness(text: str, encoding: str) -> float:
         for alphabet in _ALPHABETS
     )
     misspellings = len(_MISSPELLING.findall(text))
+    if "á" in letters:  # so not Estonian, and Portuguese has only "õe": this is Hungarian's ő
+        misspellings += len(re.findall("õ(?!e)", text))
     if encoding == "cp1252":
         return misspellings + foreign / 2
     # A rarer code page has to be clearly better, since Western text borrows names freely.

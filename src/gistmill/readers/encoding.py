@@ -25,6 +25,12 @@ _PADDING = "\0\x1a"
 # Backspace, bell, escape and the white space controls all occur in logs and manual pages.
 _CONTROL = re.compile(r"[\x00-\x06\x0e-\x19\x1c-\x1f]")
 _ESCAPED_BYTE = re.compile(r"[\udc80-\udcff]")
+# In Windows-1252 a word's last accent and the punctuation after it can form a valid sequence,
+# as in CAFÉ’S, „Fuß“ and « été ».
+_UTF8_BY_ACCIDENT = re.compile(
+    rb"(?:[A-Z][\xc7-\xcd\xd1-\xdc]|[A-Za-z](?:\xdf|[\xe8\xe9][\x85\xa0]))"
+    rb"[\x85\x92-\x94\x96\x97\x99\xa0\xab\xae\xbb]"
+)
 
 
 def decode(data: bytes, declared: str | None = None) -> str:
@@ -68,12 +74,13 @@ def _is_iso_2022(data: bytes, declared: str | None) -> bool:
 
 def _as_utf8(data: bytes) -> str | None:
     """Read UTF-8 in which a few bytes may have been pasted from Windows-1252."""
-    try:
+    if data.isascii():
         return data.decode()
-    except UnicodeDecodeError:
-        text = _decode_whole_characters(data, "utf-8", "surrogateescape")
+    text = _decode_whole_characters(data, "utf-8", "surrogateescape")
     strays = len(_ESCAPED_BYTE.findall(text))
     sound = len(text) - len(text.encode("ascii", "ignore")) - strays
+    if 0 < sound <= len(_UTF8_BY_ACCIDENT.findall(data)):
+        return None
     if not sound:
         # "caf\xe9" ends like a cut character, but two bytes of one are no accident.
         return text if not strays and len(data) - len(text) > 1 else None
