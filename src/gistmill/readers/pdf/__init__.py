@@ -1,0 +1,1 @@
+"""Recover paragraphs in reading order from the positioned glyphs of a PDF."""

@@ -1,0 +1,104 @@
+"""Put a page in reading order by geometry alone, whatever order it was drawn in."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from gistmill.readers.pdf.page import Column, Line, Page, rows_of
+
+_MOST_CUTS = 4
+_MOST_GUTTERS_TRIED = 5
+
+
+def columns_of(page: Page) -> list[Column]:
+    regions = _regions(page.pieces, _MOST_CUTS)
+    return [_column(page, region) for region in regions if region]
+
+
+def _regions(pieces: list[Line], cuts: int) -> Iterator[list[Line]]:
+    """Cut at the clearest gutter, and again within each part."""
+    candidates = _gutters(pieces) if cuts else []
+    rows = rows_of(pieces) if candidates else []
+    layouts = [_cut(rows, gutter) for gutter in candidates]
+    parts, lines_in_columns = max(layouts, key=lambda layout: layout[1], default=([], 0))
+    if not lines_in_columns:
+        yield pieces
+        return
+    for part in parts:
+        yield from _regions(part, cuts - 1)
+
+
+def _gutters(pieces: list[Line]) -> list[float]:
+    """Places just before a margin at which long lines start, with other long lines to the left."""
+    long = [piece for piece in pieces if piece.is_long]
+    first_end = min((piece.right for piece in long), default=0)
+    margins = Counter(round(piece.left) for piece in long if piece.left > first_end)
+    return sorted(margin - 3.0 for margin, _ in margins.most_common(_MOST_GUTTERS_TRIED))
+
+
+def _cut(rows: list[list[Line]], gutter: float) -> tuple[list[list[Line]], int]:
+    """The parts in reading order, and how many long lines the gutter puts in columns."""
+
+    def crosses(row: list[Line]) -> bool:
+        return any(piece.left < gutter < piece.right for piece in row)
+
+    parts: list[list[Line]] = [[]]
+    lines_in_columns = 0
+    for spans, group in groupby(rows, crosses):
+        band = list(group)
+        if not spans and parts[-1] and _ends_paragraph(band[0], parts[-1][-1], gutter):
+            parts[-1] += band.pop(0)
+        below = [] if spans or rows[-1] in band[-1:] else _detach_heading(band, gutter)
+        pieces = [piece for row in band for piece in row]
+        left = [piece for piece in pieces if piece.left < gutter]
+        right = [piece for piece in pieces if piece.left >= gutter]
+        if not spans and (count := _lines_side_by_side(left, right)):
+            parts += [left, right, []]
+            lines_in_columns += count
+        else:
+            parts[-1] += pieces
+        parts[-1] += below
+    return parts, lines_in_columns
+
+
+def _ends_paragraph(row: list[Line], above: Line, gutter: float) -> bool:
+    """Whether the row is the short last line of full-width text, not the first of a column."""
+    return row[-1].left < gutter and row[0].baseline - above.baseline < 1.5 * above.size
+
+
+def _detach_heading(band: list[list[Line]], gutter: float) -> list[Line]:
+    """Take off a last row that heads the full-width text below, though it is short."""
+    if len(band) < 2 or band[-1][-1].left > gutter:
+        return []
+    last, above = band[-1][0], band[-2][0]
+    is_apart = last.baseline - above.baseline > 1.8 * above.size
+    return band.pop() if is_apart and (last.is_bold or last.size > above.size) else []
+
+
+def _lines_side_by_side(left: list[Line], right: list[Line]) -> int:
+    on_left = sum(piece.is_long for piece in left)
+    on_right = sum(piece.is_long for piece in right)
+    if not on_left or not on_right or on_left + on_right + min(len(right), 2) < 5:
+        return 0
+    return on_left + on_right if right[0].baseline <= left[-1].baseline + 1 else 0
+
+
+def _column(page: Page, pieces: list[Line]) -> Column:
+    lines = [_joined(row) for row in rows_of(pieces)]
+    long = [line for line in lines if line.is_long] or lines
+    # A stray label or an overfull line should not move the margins.
+    strays = len(long) // 8
+    left = sorted(line.left for line in long)[strays]
+    right = sorted(line.right for line in long)[-1 - strays]
+    return Column(page.number, lines, left, right, (page.top + page.bottom) / 2)
+
+
+def _joined(row: list[Line]) -> Line:
+    if len(row) == 1:
+        return row[0]
+    runs = list(row[0].runs)
+    for before, piece in pairwise(row):
+        first, *rest = piece.runs
+        touches = abs(piece.left - before.right) < 0.15 * piece.size
+        runs += [first._replace(text=" " * (not touches) + (first.text.lstrip() or " ")), *rest]
+    return Line(runs)

@@ -1,0 +1,55 @@
+"""What the wording of a line says about its place in a document."""
+
+import re
+
+_CJK = "\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003134f"
+UNSPACED = re.compile(f"[{_CJK}]")
+
+# Word processors draw bullets from symbol fonts, which come out as private-use characters.
+BULLET = re.compile(r"[•◦▪▫■□●○‣⁃►▶▸➢➤✓✔❖◆\uf000-\uf0ff]\s*|[-–*∗·]\s+")
+NUMBERING = re.compile(r"(?:\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})\)|(?:\d{1,3}|[a-z])\.|\[\d{1,3}\])\s+")
+LIST_MARKER = re.compile(f"{BULLET.pattern}|{NUMBERING.pattern}")
+SECTION_NUMBER = re.compile(r"(?:\d{1,2}|[A-Z]|[IVX]{2,4})(?:\.\d{1,2})*\.?\s+")
+CAPTION = re.compile(
+    r"(?i:(?:supplementary |extended data )?(?:fig(?:ure|\.)?|table|scheme|algorithm|listing))"
+    r" ?(?:[A-Z]?\.?\d+(?:\.\d+)*|[IVX]+)(?:\s*[:|—–]|\.(?:\s|$)|$|\s+[A-Z][a-z])"
+    r"|[图図表] ?\d+[\s:：]"
+)
+
+_REFERENCES = (
+    "references?(?: and notes| cited| list)?|bibliography|(?:works|literature) cited"
+    "|literatur(?:verzeichnis)?|références|bibliographie|referencias|bibliografía|参考文献"
+)
+_SECTIONS = (
+    "abstract|summary|introduction|background|(?:materials and )?methods|results|discussion"
+    r"|conclusions?|acknowledge?ments?|appendix(?: [a-z\d])?|摘要"
+)
+REFERENCES_HEADING = re.compile(rf"(?:{SECTION_NUMBER.pattern})?(?i:{_REFERENCES})[:.]?")
+STOCK_HEADING = re.compile(rf"(?:{SECTION_NUMBER.pattern})?(?i:{_SECTIONS}|{_REFERENCES}):?")
+
+_SENTENCE_END = re.compile(r"[.!?。！？…][\"'”’)」』）]*(?:\s?\[[\d,–−\s-]+\]|\^\S+)?$")
+_WORD = re.compile(rf"[{_CJK}]{{1,2}}|[^\W\d_]{{2,}}")
+_LINKING_WORDS = frozenset(
+    "a an and are as at by for from in is of on or that than the to was were with".split()
+)
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(_SENTENCE_END.search(text[-40:]))
+
+
+def hangs(text: str) -> bool:
+    """Whether the text stops where nothing complete could."""
+    return text.endswith((",", "-", "\xad", "，", "、")) or text.split()[-1] in _LINKING_WORDS
+
+
+def words(text: str) -> list[str]:
+    return _WORD.findall(text)
+
+
+def is_wordy(text: str) -> bool:
+    """Whether most words are as in running text, rather than names, labels or figures."""
+    tokens = text.split()
+    plain = sum(token.strip(",.;:!?").isalpha() and not token[0].isupper() for token in tokens)
+    plain += len(UNSPACED.findall(text)) // 2
+    return plain >= 3 and plain >= 0.4 * len(tokens)

@@ -1,0 +1,56 @@
+"""Spell a line's runs as plain text, keeping the meaning of what is raised or lowered."""
+
+import re
+import unicodedata
+from itertools import groupby
+
+from gistmill.readers.pdf.runs import Run
+
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\u200b\ufeff\uffff]|\xad(?!$)")
+_NUMBERS = re.compile(r"\d{1,3}(?:[,–−-]\d{1,3})*,?")
+_YEAR = re.compile(r"\b(?:19|20)\d\d$")
+_UNIT_OR_VARIABLE = re.compile(r"(?<![^\W\d])(?<!['’])(?:[A-Za-zα-ωÅ]|[cdkmnµμ]m|ft|mi|sec)$")
+_UNMARKED = re.compile(r"st|nd|rd|th|TM|er?|[^\w+−-]+")
+
+
+def spell(runs: list[Run], baseline: float, size: float) -> str:
+    def level(run: Run) -> int:
+        rise = (baseline - run.baseline) / size
+        return 1 if rise > 0.2 else -1 if rise < -0.1 and run.font.size < 0.9 * size else 0
+
+    text = ""
+    for height, group in groupby(runs, level):
+        part = "".join(run.text for run in group)
+        if height > 0:
+            part = _superscript("".join(part.split()), text, spaced=part[0] == " ")
+        elif text[-1:].isdigit() and part[0].isdigit():
+            part = ("_" if height else " ") + part
+        text += part
+    return _clean(text)
+
+
+def _superscript(raised: str, before: str, *, spaced: bool) -> str:
+    if _UNMARKED.fullmatch(raised):
+        return raised
+    if not before or spaced:
+        return f" ^{raised}"
+    if _NUMBERS.fullmatch(raised) and not _is_exponent(raised, before):
+        return f"[{raised}]"
+    return f"^{raised}"
+
+
+def _is_exponent(raised: str, before: str) -> bool:
+    if not raised.isdigit():
+        return False
+    ending = before[-8:]
+    if ending[-1].isdigit():
+        return not _YEAR.search(ending)
+    return len(raised) == 1 and bool(_UNIT_OR_VARIABLE.search(ending))
+
+
+def _clean(text: str) -> str:
+    # Compatibility normalization of the whole text would turn 10⁶ into 106.
+    text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
+    text = text.replace("\u0338=", "≠")  # TeX draws the stroke first
+    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text.strip()).split()))
