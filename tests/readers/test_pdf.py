@@ -187,6 +187,14 @@ class TestReadingOrder:
         abstract = lines(" ".join(OPENING), "others.", x=40, y=TOP + 50, size=9)
         assert prose(self.left + self.right + abstract) == [" ".join(OPENING) + " others.", WHOLE]
 
+    def test_wide_spaces_in_justified_lines_are_no_gutter(self):
+        left = lines("The nurses gave the drug twice.", "stayed in the ward for a while.")
+        right = [
+            Text("Most of the patients then", 221),
+            Text("Nobody died in it at all.", 215, 688),
+        ]
+        assert "twice. Most of the patients then stayed" in read_pdf(draw_pdf(left + right)).text
+
     def test_a_page_turned_on_its_side(self):
         page = [Text(text, 100 + 12 * row, 72, angle=90) for row, text in enumerate(FILLER)]
         assert prose(page) == [" ".join(FILLER)]

@@ -76,11 +76,20 @@ def _detach_heading(band: list[list[Line]], gutter: float) -> list[Line]:
 
 
 def _lines_side_by_side(left: list[Line], right: list[Line]) -> int:
-    on_left = sum(piece.is_long for piece in left)
-    on_right = sum(piece.is_long for piece in right)
-    if not on_left or not on_right or on_left + on_right + min(len(right), 2) < 5:
+    """How many long lines the two sides hold, or 0 if they are not columns."""
+    on_left = [piece for piece in left if piece.is_long]
+    on_right = [piece for piece in right if piece.is_long]
+    count = len(on_left) + len(on_right)
+    if not on_left or not on_right or right[0].baseline > left[-1].baseline + 1:
         return 0
-    return on_left + on_right if right[0].baseline <= left[-1].baseline + 1 else 0
+    if min(len(on_left), len(on_right)) >= 3 or count >= 15:
+        return count
+    # Wide spaces in a few justified lines may fall one under another by chance.
+    em = on_right[0].size
+    starts = [piece.left for piece in on_right]
+    is_clear = min(starts) - max(piece.right for piece in left) > 1.3 * em
+    is_aligned = max(starts) - min(starts) < 2 * em
+    return count if is_clear and is_aligned and count >= 3 and len(right) >= 2 else 0
 
 
 def _column(page: Page, pieces: list[Line]) -> Column:

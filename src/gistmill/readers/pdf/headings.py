@@ -67,12 +67,13 @@ def title_paragraph(paragraphs: list[Paragraph]) -> Paragraph | None:
             break
         if paragraph.kind is Kind.HEADING:
             headings.append(paragraph)
-    return max(headings, key=_prominence, default=None)
 
+    # A logo or a journal's name may be larger than the title, but it has fewer words.
+    def prominence(heading: Paragraph) -> float:
+        length = 0 if "@" in heading.text else min(len(cues.words(heading.text)), 5)
+        return heading.size * (4 + length + (heading is headings[0]))
 
-def _prominence(heading: Paragraph) -> float:
-    """A logo or a journal's name may be larger than the title, but it has fewer words."""
-    return heading.size * (4 + min(len(cues.words(heading.text)), 5))
+    return max(headings, key=prominence, default=None)
 
 
 def declared_title(title: str) -> str | None:

@@ -57,6 +57,8 @@ class LineJoiner:
 
     def seam(self, line: str, following: str) -> tuple[str, str]:
         """The line as it stands before the following one, and what goes between them."""
+        if line[-1] == "\xad":
+            return line[:-1], ""
         if line[-1] in _HYPHENS and line[-2:-1].strip():
             return self._hyphen_seam(line, following)
         is_unspaced = UNSPACED.match(line[-1]) or UNSPACED.match(following)
@@ -67,8 +69,6 @@ class LineJoiner:
     def _hyphen_seam(self, line: str, following: str) -> tuple[str, str]:
         token = line.rpartition(" ")[2]
         head, tail = _LAST_WORD.search(token[-60:]), _WORD.match(following)
-        if line[-1] == "\xad":
-            return line[:-1], ""
         if not head or not tail or "://" in token:
             return line, ""
         start, end = head[2], tail[0].partition("-")[0]

@@ -88,6 +88,8 @@ def same_size(one: float, other: float) -> bool:
 
 def _main_run(runs: list[Run]) -> Run:
     """The run that sets a line's size and baseline: not a superscript, nor a large initial."""
+    # Code is often set smaller than the sentence around it.
+    runs = [run for run in runs if not run.font.monospaced] or runs
     longest = max(runs, key=lambda run: (run.right - run.left) * run.font.size)
     carriers = (run for run in runs if 1.15 < run.font.size / longest.font.size < 1.7)
     if len(longest.text) < 12:

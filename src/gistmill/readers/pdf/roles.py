@@ -60,7 +60,7 @@ def _is_formula(paragraph: Paragraph) -> bool:
     is_equation = _RELATION.search(text) and (is_displayed or text.endswith(")"))
     if mathematics < 0.15 and not is_equation:
         return False
-    if cues.UNSPACED.search(text):
+    if cues.UNSPACED.search(text) or text.startswith("•"):
         return False
     plain_words = sum(token.isalpha() and len(token) > 1 for token in text.split())
     return plain_words < 0.25 * len(text.split()) or (is_displayed and plain_words <= 3)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from gistmill.readers.pdf.runs import Run
 
@@ -19,22 +19,24 @@ def spell(runs: list[Run], baseline: float, size: float) -> str:
         rise = (baseline - run.baseline) / size
         return 1 if rise > 0.2 else -1 if rise < -0.1 and run.font.size < 0.9 * size else 0
 
+    parts = [(height, "".join(run.text for run in group)) for height, group in groupby(runs, level)]
     text = ""
-    for height, group in groupby(runs, level):
-        part = "".join(run.text for run in group)
+    for (height, part), (_, following) in pairwise([*parts, (0, "")]):
         if height > 0:
-            part = _superscript("".join(part.split()), text, spaced=part[0] == " ")
+            text += _superscript(part, text, following)
         elif text[-1:].isdigit() and part[0].isdigit():
-            part = ("_" if height else " ") + part
-        text += part
+            text += ("_" if height else " ") + part
+        else:
+            text += part
     return _clean(text)
 
 
-def _superscript(raised: str, before: str, *, spaced: bool) -> str:
-    if _UNMARKED.fullmatch(raised):
+def _superscript(part: str, before: str, after: str) -> str:
+    raised = "".join(part.split())
+    if not raised or _UNMARKED.fullmatch(raised):
         return raised
-    if not before or spaced:
-        return f" ^{raised}"
+    if not before or (part[0] == " " and (after[:1].isalpha() or not raised[-1].isdigit())):
+        return f" ^{raised}"  # an isotope, or the mark that opens a note
     if _NUMBERS.fullmatch(raised) and not _is_exponent(raised, before):
         return f"[{raised}]"
     return f"^{raised}"
