@@ -23,6 +23,10 @@ class Role(StrEnum):
     def is_evidence(self) -> bool:
         return self in (Role.PROSE, Role.ITEM, Role.PIECE)
 
+    @property
+    def is_running_text(self) -> bool:
+        return self not in (Role.HEADING, Role.ASIDE)
+
 
 class Block(NamedTuple):
     """A paragraph, list item, heading or aside. No sentence crosses its ends."""
@@ -104,6 +108,11 @@ class Passage:
     @property
     def text(self) -> str:
         return " ".join(sentence.text for sentence in self.sentences)
+
+    @property
+    def text_in_context(self) -> str:
+        """With its heading, which often names the subject that the text only implies."""
+        return f"{self.section}: {self.text}" if self.section else self.text
 
 
 def page_and_line(document: Document, offset: int) -> tuple[int | None, int | None]:

@@ -1,0 +1,53 @@
+"""Recognise text that looks like a sentence but is no evidence of anything."""
+
+import re
+
+from gistmill.text.layout import ends_a_sentence
+from gistmill.text.words import count_words
+
+_BACK_MATTER = re.compile(
+    r"(?:[\dIVX]+[.)]?\s+)?"
+    r"(?:references?(?: list| cited| and notes)?|bibliography|(?:works|literature) cited|citations"
+    r"|further reading|external links|see also|(?:table of )?contents"
+    r"|literatur(?:verzeichnis)?|références|bibliographie|referencias|bibliografía|referências"
+    r"|bibliografia|(?:список )?литератур[аы]|参考文献|引用文献)\s*[:：]?",
+    re.IGNORECASE,
+)
+_REFERENCE_ENTRY = re.compile(
+    # "Okafor, J., & Lindqvist, M. (2019)." and "Okafor J, Lindqvist MA, et al."
+    r"(?:\[\d+\]\s*|\d+\.\s+)?[A-Z][\w'’-]+(?:, (?:[A-Z]\.[ -]?){1,3}(?:,| ?&| ?and| ?\(\d{4})"
+    r"| [A-Z]{1,3}, (?:[A-Z][\w'’-]+ [A-Z]{1,3}[,.]|et al\.))"
+)
+_VOLUME_AND_PAGES = re.compile(r"\b(?:19|20)\d\d[^;]{0,8};\s?\d+(?:\(\S{1,12}\))?:\s?e?\d+|\bdoi:")
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_FURNITURE = re.compile(
+    r"(?:key ?words|e-?mail|correspondence|copyright|isbn|doi|retrieved)\b\s*(?::|©|\d|from)|©"
+    r"|all rights reserved|(?:click|learn more|read more) (?:here|about)\b",
+    re.IGNORECASE,
+)
+_LINK = re.compile(r"(?:https?://|www\.)\S+")
+_LETTER = re.compile(r"[^\W\d_]|[\u0900-\u0e4e]")
+
+
+def is_back_matter(heading: str) -> bool:
+    """Whether a heading opens a list of references, links or contents."""
+    return len(heading) < 60 and bool(_BACK_MATTER.fullmatch(heading))
+
+
+def is_reference_entry(paragraph: str) -> bool:
+    if len(paragraph) > 600:
+        return False
+    if _REFERENCE_ENTRY.match(paragraph) and _YEAR.search(paragraph):
+        return not re.search(r"\(\d{4}\w?\) [a-z]|et al\.,? [a-z(]", paragraph[:120])
+    return bool(re.match(r"\[\d+\]\s", paragraph) and _VOLUME_AND_PAGES.search(paragraph))
+
+
+def is_debris(sentence: str) -> bool:
+    """Rows of figures, bare links, journal citations and notices of copyright."""
+    if _FURNITURE.match(sentence) or ". . . . ." in sentence or "......" in sentence:
+        return True
+    if count_words(sentence) < 12 and _VOLUME_AND_PAGES.search(sentence):
+        return True
+    letters = len(_LETTER.findall(_LINK.sub("", sentence)))
+    # Results are full of numbers too, but they end in a full stop.
+    return letters < (0.15 if ends_a_sentence(sentence) else 0.45) * len(sentence) or letters < 2

@@ -1,0 +1,40 @@
+"""Tell which sentences cannot be read without the one before."""
+
+import re
+
+_POINTS_BACK = re.compile(
+    r"[\"“‘'(]?(?:"
+    r"(?:This|These|Those|That|Such|They|Their|It|Its|He|She|His|Her|Both|Neither|Others|Another"
+    r"|The (?:latter|former|same|other|rest)|Here|Doing so)\b"
+    r"|(?:Some|Many|Most|All|Each|One|None|Several|Any|Two|Three|Few) of (?:these|those|them)\b"
+    r"|(?:In|For|By|With|To|At|Of|From|Because of|Despite|After|During|Under|If|When|As|While"
+    r"|Although|Since|Because|Like) (?:this|these|such|them|they|so)\b"
+    r"|(?:For (?:example|instance)|In other words|That is|Instead|Otherwise|As a result|Therefore"
+    r"|Thus|Hence|Consequently|Conversely|In contrast|By contrast|On the other hand),"
+    r")"
+)
+# After one of these, the words that follow decide.
+_LINKING_WORD = re.compile(
+    r"(?:However|But|And|Yet|So|Also|Moreover|Furthermore|In addition|Additionally|Nevertheless"
+    r"|Similarly|Likewise|Finally|Indeed|In fact|Often|Sometimes|Unfortunately),? (\w)"
+)
+_SELF_CONTAINED = re.compile(
+    r"(?:In |For |With )?[Tt]his (?:\w+ ){0,2}?(?:study|paper|article|work|review|report|trial"
+    r"|chapter|document|book|thesis|guide(?:line)?|survey|section|meta-analysis|year|week|month)\b"
+    r"|It(?:'s|’s| is| was| has been| has| can| may| might| would| will| should| seems| appears"
+    r"| remains)(?: \w+){0,4}? (?:that|whether|how|why)\b"
+    r"|It(?:'s|’s| is| was| can be| may be)(?: \w+)? (?:important|possible|impossible|common"
+    r"|difficult|hard|easy|necessary|essential|best|helpful|useful|normal|vital) (?:to|for)\b"
+    r"|Those (?:who|with|aged|at|in)\b|Both \S+(?: \S+){0,3} and\b|Neither .{1,60} nor\b"
+)
+
+
+def points_back(sentence: str) -> bool:
+    """Whether an English sentence opens with a word that refers to what came before."""
+    if link := _LINKING_WORD.match(sentence):
+        sentence = link[1].upper() + sentence[link.end() :]
+    return bool(_POINTS_BACK.match(sentence)) and not _SELF_CONTAINED.match(sentence)
+
+
+def announces_a_list(sentence: str) -> bool:
+    return sentence.endswith((":", "："))

@@ -1,0 +1,109 @@
+"""Find sentence boundaries: sentencex, with repairs for scientific prose."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+import sentencex
+
+from gistmill.text.languages import ENGLISH
+
+Span = tuple[int, int]
+
+_LANGUAGE_CODES = dict(
+    pair.split(":")
+    for pair in """arabic:ar armenian:hy catalan:ca danish:da dutch:nl finnish:fi french:fr german:de
+    greek:el hindi:hi italian:it polish:pl portuguese:pt russian:ru spanish:es tamil:ta""".split()
+)
+# sentencex slows down on very long input, so it is given a window at a time.
+_WINDOW = 20_000
+# sentencex never splits inside quotes or brackets. Past this length that does more harm than good.
+_LONGEST_QUOTATION = 400
+_LOOK_BACK = 24
+
+_WHITE_SPACE = re.compile(r"[^\S ]")
+_ENCLOSERS = re.compile("[\"“”„«»'‘’()\\[\\]「」]")
+_NEVER_LAST = re.compile(
+    r"\b(?:approx|ca|cf|e\.g|i\.e|viz|vs|incl|excl|Dr|Prof|Mrs?|Ms|Figs?|Eqs?|Refs?|Suppl)\.$"
+)
+_BEFORE_A_NUMBER = re.compile(
+    r"\b(?:nos?|vol|pp?|ch|sec|sect|tab|figs?|eqs?|refs?|art|est|max|min|avg|al)\.$", re.IGNORECASE
+)
+_OFTEN_MID_SENTENCE = re.compile(
+    r"(?:\b(?:al|etc|resp|spp?|subsp|var|[A-Za-z](?:\.[A-Za-z])*)\.(?: ?\[[^\[\]]*\])?|[?!]|\.\.\.)"
+    r"[\"”’)]?$"
+)
+_LIST_NUMBER = re.compile(r"\(?(?:\d{1,3}|[ivx]{1,4}|[A-Za-z])[.)]")
+_CONTINUATION = re.compile(r"[a-z]+\b(?![-\d])|[,;:)\]]|\(\d{4}")
+_MISSED_BOUNDARY = re.compile(
+    # "Risk fell.12,13 Later work agreed."
+    r"(?P<cited>(?<=[a-z)%\]]{2})\.\d{1,3}(?:[,–-] ?\d{1,3}){0,30}) (?=[A-Z])"
+    # "All took vitamin D. Falls were rarer." An initial never follows these nouns.
+    r"|\b(?i:vitamins?|hepatitis|groups?|types?|class|grade|stage|phase|factor|protein|kinase|table"
+    r"|appendix|figure|panel|arm|cyclin|cytochrome|influenza|troponin|cohort|site|plan|option|drug"
+    r") [A-Z]\. (?=[A-Z])"
+    r"|[°º] ?[CF]\. (?=[A-Z])"
+    # Transcripts put a space before the stop, so no abbreviation is in play.
+    r"|(?<=\w) [.?!] (?=[A-Z])"
+)
+
+
+def sentence_spans(text: str, language: str = ENGLISH) -> list[Span]:
+    """The sentences of one paragraph, without the white space around them."""
+    flat = _WHITE_SPACE.sub(" ", text)  # the same length, so offsets carry over
+    code = _LANGUAGE_CODES.get(language, "en")
+    proposed = {*_proposed_boundaries(flat, code), *_missed_boundaries(flat)}
+    spans: list[Span] = []
+    for start, end in pairwise(sorted({0, len(flat), *proposed})):
+        start, end = trimmed(flat, start, end)
+        if start == end:
+            continue
+        if spans and _runs_on(flat, spans[-1], start):
+            start = spans.pop()[0]
+        spans.append((start, end))
+    return spans
+
+
+def trimmed(text: str, start: int, end: int) -> Span:
+    stretch = text[start:end]
+    start += len(stretch) - len(stretch.lstrip())
+    return start, start + len(stretch.strip())
+
+
+def _proposed_boundaries(text: str, code: str) -> Iterator[int]:
+    for start, end in pairwise([0, *_sentencex(text, code), len(text)]):
+        yield end
+        if end - start > _LONGEST_QUOTATION:
+            opened = _ENCLOSERS.sub("_", text[start:end])
+            yield from (start + cut for cut in _sentencex(opened, code) if opened[cut - 1] == " ")
+
+
+def _sentencex(text: str, code: str) -> Iterator[int]:
+    """Where each sentence but the first starts."""
+    offset = 0
+    while offset < len(text):
+        window = text[offset : offset + _WINDOW].encode(errors="replace").decode()
+        starts = [s["start_index"] for s in sentencex.get_sentence_boundaries(code, window)][1:]
+        yield from (offset + start for start in starts if start < len(window))
+        if offset + _WINDOW >= len(text):
+            return
+        offset += starts[-1] if starts and starts[-1] > _WINDOW // 2 else _WINDOW
+
+
+def _missed_boundaries(text: str) -> Iterator[int]:
+    for match in _MISSED_BOUNDARY.finditer(text):
+        before = text[max(0, match.start() - _LOOK_BACK) : match.start() + 1]
+        if not (match["cited"] and (_BEFORE_A_NUMBER.search(before) or _NEVER_LAST.search(before))):
+            yield match.end()
+
+
+def _runs_on(text: str, previous: Span, start: int) -> bool:
+    """Whether the text at `start` continues the previous span after a false boundary."""
+    ending = text[max(previous[0], previous[1] - _LOOK_BACK) : previous[1]]
+    if _NEVER_LAST.search(ending) or _LIST_NUMBER.fullmatch(ending) or text[start] in ",;:)]":
+        return True
+    if text[start].isdigit():
+        return bool(_BEFORE_A_NUMBER.search(ending))
+    if ending.endswith("]") and text[start].islower():
+        return bool(_CONTINUATION.match(text, start))
+    return bool(_CONTINUATION.match(text, start) and _OFTEN_MID_SENTENCE.search(ending))

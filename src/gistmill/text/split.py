@@ -1,0 +1,134 @@
+"""Split a document into sentences, and gather those into passages."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from gistmill.document import Block, Document, Passage, Role, Sentence, one_line
+from gistmill.text.debris import is_back_matter, is_debris, is_reference_entry
+from gistmill.text.layout import ends_a_sentence, infer_layout
+from gistmill.text.leaning import announces_a_list, points_back
+from gistmill.text.sentences import Span, sentence_spans, trimmed
+from gistmill.text.words import count_words
+
+PASSAGE_WORDS = 100
+# A run longer than this is text without punctuation, and is quoted in pieces.
+LONGEST_SENTENCE_WORDS = 200
+LONGEST_SENTENCE_CHARACTERS = 2000
+_PIECE_CHARACTERS = 300
+
+
+def laid_out(document: Document) -> Document:
+    """The document with a layout: its reader's, or else one inferred from its text."""
+    return document if document._layout else replace(document, _layout=infer_layout(document.text))
+
+
+def split_sentences(document: Document, language: str) -> list[Sentence]:
+    """Every span of a document in order, headings and asides too, each with its role."""
+    sentences: list[Sentence] = []
+    lead_in = None
+    for block, section in _blocks_in_sections(document):
+        if block.role is not Role.ITEM:
+            lead_in = None
+        for start, end, role in _spans(document.text, block, language):
+            text = one_line(document.text[start:end])
+            previous = sentences[-1] if sentences else None
+            leans_on = None
+            if role is Role.ITEM and lead_in:
+                leans_on = lead_in
+            elif previous and previous.role.is_evidence and points_back(text):
+                leans_on = previous
+            sentences.append(Sentence(document, start, end, role, section, leans_on))
+        if block.role is Role.PROSE and sentences and sentences[-1].role is Role.LEAD_IN:
+            lead_in = sentences[-1]
+    return sentences
+
+
+def split_passages(sentences: Iterable[Sentence]) -> Iterator[Passage]:
+    """Runs of about a hundred words, without headings and asides, that stay in one section."""
+    run: list[Sentence] = []
+    words = 0
+    for sentence in sentences:
+        if not sentence.role.is_running_text:
+            continue
+        length = count_words(sentence.text)
+        if run and (sentence.section != run[0].section or _is_full(run, words + length / 2)):
+            yield Passage(tuple(run))
+            run, words = [], 0
+        run.append(sentence)
+        words += length
+    if run:
+        yield Passage(tuple(run))
+
+
+def _is_full(run: list[Sentence], words: float) -> bool:
+    if run[-1].end - run[0].start > LONGEST_SENTENCE_CHARACTERS:
+        return True
+    return words > PASSAGE_WORDS and (run[-1].role is not Role.LEAD_IN or words > 2 * PASSAGE_WORDS)
+
+
+def _blocks_in_sections(document: Document) -> Iterator[tuple[Block, str | None]]:
+    section = None
+    in_back_matter = False
+    layout = document._layout or infer_layout(document.text)
+    for block in layout.blocks:
+        text = one_line(document.text[block.start : block.end])
+        if block.role is Role.HEADING or (block.role is Role.PROSE and is_back_matter(text)):
+            # In plain text an entry without a final stop can pass for a heading.
+            in_back_matter = is_back_matter(text) or (in_back_matter and is_reference_entry(text))
+            section = text
+            yield block._replace(role=Role.HEADING), section
+        elif is_reference_entry(text) or (in_back_matter and not _is_running_prose(text)):
+            yield block._replace(role=Role.ASIDE), section
+        else:
+            yield block, section
+
+
+def _is_running_prose(text: str) -> bool:
+    """Text resumes after a table of contents or a list of links, with or without a heading."""
+    words = text.split()
+    lower_case = sum(word[0].islower() for word in words)
+    dated = re.search(r"\b(?:1[89]|20)\d\d\b|https?:", text)
+    return len(words) > 30 and lower_case > 0.75 * len(words) and not dated
+
+
+def _spans(text: str, block: Block, language: str) -> Iterator[tuple[int, int, Role]]:
+    if block.role is Role.HEADING:
+        yield (*trimmed(text, block.start, block.end), Role.HEADING)
+        return
+    body = text[block.start : block.end]
+    for index, (start, end) in enumerate(sentence_spans(body, language)):
+        sentence = one_line(body[start:end])
+        start, end = block.start + start, block.start + end
+        if block.role is Role.ASIDE:
+            yield start, end, Role.ASIDE
+        elif _is_run_on(sentence):
+            for first, last in _pieces(text, start, end):
+                yield first, last, Role.ASIDE if is_debris(text[first:last]) else Role.PIECE
+        elif is_debris(sentence):
+            yield start, end, Role.ASIDE
+        elif announces_a_list(sentence) and block.role is Role.PROSE:
+            yield start, end, Role.LEAD_IN
+        else:
+            yield (
+                start,
+                end,
+                block.role if index == 0 or not ends_a_sentence(sentence) else Role.PROSE,
+            )
+
+
+def _is_run_on(sentence: str) -> bool:
+    too_long = len(sentence) > LONGEST_SENTENCE_CHARACTERS
+    return too_long or count_words(sentence) > LONGEST_SENTENCE_WORDS
+
+
+def _pieces(text: str, start: int, end: int) -> Iterator[Span]:
+    """Cut at the last line end, clause mark or space that keeps each piece short."""
+    while start < end:
+        limit = start + _PIECE_CHARACTERS
+        cuts = (text.rfind(mark, limit - _PIECE_CHARACTERS // 2, limit) for mark in "\n;,，、 ")
+        cut = end if limit >= end else next((cut + 1 for cut in cuts if cut >= 0), limit)
+        first, last = trimmed(text, start, cut)
+        if first < last:
+            yield first, last
+        start = cut

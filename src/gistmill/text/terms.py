@@ -1,0 +1,60 @@
+"""Turn text into search terms: folded, stemmed and without function words."""
+
+import re
+import threading
+import unicodedata
+from collections.abc import Callable
+from functools import cache, lru_cache
+
+import Stemmer
+
+from gistmill.text.languages import ENGLISH, FUNCTION_WORDS
+from gistmill.text.words import HAN, HANGUL, KANA, THAI
+
+_UNSPACED = f"{HAN}{KANA}{HANGUL}{THAI}"
+_INDIC_SIGNS = "\u0900-\u0963\u0b82-\u0bcd"  # vowel signs, which \w does not match
+_ASCII_TOKEN = re.compile("[a-z0-9]+")
+_TOKEN = re.compile(f"([{_UNSPACED}]+)|((?:[^\\W_{_UNSPACED}]|[{_INDIC_SIGNS}])+)")
+_HAN = re.compile(f"[{HAN}]")
+_ACRONYM = re.compile(r"\b(?!AND\b|OR\b|NOT\b)[A-Z]{2,3}\b")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_STEMMING = threading.Lock()  # a Snowball stemmer keeps state between calls
+
+
+def tokens(text: str) -> list[str]:
+    """Lower-case words. Scripts that do not space their words give overlapping character pairs."""
+    if text.isascii():
+        return _ASCII_TOKEN.findall(text.lower())
+    found: list[str] = []
+    for run, word in _TOKEN.findall(unicodedata.normalize("NFKC", text).lower()):
+        if word:
+            found.append(word)
+        else:
+            found += [run[i : i + 2] for i in range(max(1, len(run) - 1))]
+            found += _HAN.findall(run) if len(run) > 1 else []  # many words are one character
+    return found
+
+
+def terms(text: str, language: str = ENGLISH) -> list[str]:
+    """The stems of a text's content words, in order."""
+    skipped = FUNCTION_WORDS.get(language, frozenset())
+    if not text.isupper() and (capitals := _ACRONYM.findall(text)):
+        skipped -= {word.lower() for word in capitals}  # WHO, ALL and NO are names
+    stem = stemmer(language)
+    return [stem(token) for token in tokens(text) if token not in skipped]
+
+
+@cache
+def stemmer(language: str) -> Callable[[str], str]:
+    """Stem, then drop accents. Languages without a stemmer still hold English words."""
+    snowball = Stemmer.Stemmer(language if language in Stemmer.algorithms() else ENGLISH, 0)
+
+    @lru_cache(maxsize=100_000)
+    def stem(token: str) -> str:
+        with _STEMMING:
+            root: str = snowball.stemWord(token) or token
+        if root.isascii():
+            return root
+        return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", root)))
+
+    return stem

@@ -1,0 +1,27 @@
+"""Sparse TF-IDF vectors of short texts."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+
+Vector = dict[str, float]
+
+
+def unit_vector(terms: Iterable[str], weight: Callable[[str], float]) -> Vector:
+    vector = {term: count * weight(term) for term, count in Counter(terms).items()}
+    length = math.hypot(*vector.values())
+    return {term: value / length for term, value in vector.items()} if length else {}
+
+
+def tfidf_vectors(texts: Sequence[Sequence[str]]) -> list[Vector]:
+    """Unit vectors of texts given as terms, with the smoothed IDF of those texts."""
+    frequency = Counter(term for terms in texts for term in set(terms))
+    idf = {term: 1 + math.log((1 + len(texts)) / (1 + n)) for term, n in frequency.items()}
+    return [unit_vector(terms, idf.__getitem__) for terms in texts]
+
+
+def cosine(first: Vector, second: Vector) -> float:
+    """The similarity of two unit vectors."""
+    if len(second) < len(first):
+        first, second = second, first
+    return sum(value * second[term] for term, value in first.items() if term in second)
