@@ -1,0 +1,125 @@
+"""Keep converted models under GISTMILL_HOME, each downloaded and converted once."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from gistmill.document import stable_id
+from gistmill.errors import ModelError
+from gistmill.models.catalog import PINNED_REVISIONS
+
+_HUB_ID = re.compile(r"(?P<id>\w[\w.-]*(?:/\w[\w.-]*)?)(?:@(?P<revision>[\w.-]+))?")
+_NAME_FILE = "name.txt"
+
+
+class CachedModel(NamedTuple):
+    name: str
+    folder: Path
+    size: int
+
+
+def models_folder() -> Path:
+    if home := os.environ.get("GISTMILL_HOME"):
+        return Path(home).expanduser() / "models"
+    from platformdirs import user_cache_path
+
+    return user_cache_path("gistmill", appauthor=False) / "models"
+
+
+def converted_folder(name: str) -> Path:
+    """Where the converted form of a hub id or model folder lives, whether or not it is there."""
+    source = Path(name).expanduser()
+    if source.is_dir():
+        stats = [(file.name, file.stat()) for file in sorted(source.iterdir()) if file.is_file()]
+        state = [(file, stat.st_size, stat.st_mtime_ns) for file, stat in stats]
+        return models_folder() / f"local--{stable_id(f'{source.resolve()}{state}')}"
+    hub_id, revision = _hub_id_and_revision(name)
+    return models_folder() / f"{hub_id.replace('/', '--')}@{revision[:12]}"
+
+
+def fetch(name: str) -> Path:
+    """The converted folder of a hub id or model folder, made now if this is its first use."""
+    target = converted_folder(name)
+    if target.is_dir():
+        return target
+    try:
+        with _workspace(target) as work:
+            if not target.is_dir():  # another process may have made it while this one waited
+                _prepare(name, work).rename(target)
+    except OSError as error:
+        raise ModelError(
+            f"cannot store a model in {target.parent}: {error.strerror or error}.",
+            "Set GISTMILL_HOME to a folder with room that you can write to, "
+            "or use --method bm25, which needs no model.",
+        ) from error
+    return target
+
+
+def cached_models() -> list[CachedModel]:
+    return [
+        CachedModel(
+            name=file.read_text(encoding="utf-8"),
+            folder=file.parent,
+            size=sum(part.stat().st_size for part in file.parent.iterdir()),
+        )
+        for file in sorted(models_folder().glob(f"*/{_NAME_FILE}"))
+    ]
+
+
+def remove(name: str) -> None:
+    """Delete the converted copies of a model. A folder that the user named is never touched."""
+    folders = {model.folder for model in cached_models() if model.name == name}
+    folders = folders or {folder for folder in [converted_folder(name)] if folder.is_dir()}
+    if not folders:
+        raise ModelError(f"{name} is not stored here.", "`gistmill models` lists what is.")
+    for folder in folders:
+        shutil.rmtree(folder)
+
+
+def _hub_id_and_revision(name: str) -> tuple[str, str]:
+    match = _HUB_ID.fullmatch(name)
+    if not match:
+        raise ModelError(
+            f"the model {name} is neither a folder nor a hub id.",
+            "Name a folder that exists, or an id such as cross-encoder/ms-marco-MiniLM-L6-v2.",
+        )
+    return match["id"], match["revision"] or PINNED_REVISIONS.get(match["id"], "main")
+
+
+@contextmanager
+def _workspace(target: Path) -> Iterator[Path]:
+    """An empty folder beside the target, held by one process at a time."""
+    from filelock import FileLock
+
+    work = target.with_name(f".{target.name}.partial")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(target.with_name(f".{target.name}.lock")):
+        shutil.rmtree(work, ignore_errors=True)  # what a killed run left
+        work.mkdir()
+        try:
+            yield work
+        finally:
+            shutil.rmtree(work, ignore_errors=True)
+
+
+def _prepare(name: str, work: Path) -> Path:
+    from gistmill.models.convert import convert_encoder
+    from gistmill.models.download import download
+
+    source, converted = Path(name).expanduser(), work / "converted"
+    if source.is_dir():
+        name = str(source.resolve())
+    else:
+        source = work / "download"
+        download(*_hub_id_and_revision(name), source)
+    converted.mkdir()
+    try:
+        convert_encoder(source, converted)
+    except ModelError as error:
+        raise ModelError(f"cannot use the model {name}: {error.cause}.", error.remedy) from error
+    (converted / _NAME_FILE).write_text(name, encoding="utf-8")
+    return converted

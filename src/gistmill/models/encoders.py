@@ -1,0 +1,179 @@
+"""Run cross-encoders and embedding models on CTranslate2."""
+
+import json
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+import ctranslate2
+import numpy as np
+from numpy.typing import NDArray
+
+from gistmill.errors import ModelError
+from gistmill.models import cache
+from gistmill.models.catalog import DEFAULT_EMBEDDER, DEFAULT_RANKER
+from gistmill.models.tokenizer import Tokenizer, Tokens
+from gistmill.progress import track
+
+Floats = NDArray[np.float32]
+
+_BATCH_TOKENS = 384  # small batches of like length waste little on padding and stay in cache
+_MOST_WORKERS = 8
+
+
+class _Encoder:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self._folder = cache.fetch(name)
+        on_gpu = ctranslate2.get_cuda_device_count() > 0
+        self._workers = 1 if on_gpu else min(_usable_cores(), _MOST_WORKERS)
+        try:
+            self._load(on_gpu)
+        except Exception as error:  # tokenizers raises a bare Exception
+            raise ModelError(
+                f"the stored copy of {name} is damaged ({error}).",
+                f"Run `gistmill models remove {name}` and try again.",
+            ) from error
+
+    def _load(self, on_gpu: bool) -> None:
+        self._settings = json.loads((self._folder / "encoder.json").read_text(encoding="utf-8"))
+        self._tokenizer = Tokenizer(self._folder / "tokenizer.json")
+        self._runtime = _runtime(str(self._folder), on_gpu, self._workers)
+        self._head = None
+        if (self._folder / "head.npz").exists():
+            with np.load(self._folder / "head.npz") as head:
+                self._head = head["weight"], head["bias"]
+
+    def _windows(self, text: str, question: str | None = None) -> Iterator[Tokens]:
+        """The text whole if it fits the model, else in halves: nothing is cut off."""
+        tokens = self._tokenizer.encode(text if question is None else (question, text))
+        if len(tokens.ids) <= self._settings["max_tokens"] or len(text) < 2:
+            yield Tokens(*(part[: self._settings["max_tokens"]] for part in tokens))
+            return
+        middle = len(text) // 2
+        cut = max(text.rfind(" ", middle // 2, middle), 0) or middle
+        yield from self._windows(text[:cut], question)
+        yield from self._windows(text[cut:], question)
+
+    def _run(
+        self, texts: Sequence[list[Tokens]], read: Callable[[Any, list[Tokens]], Floats], task: str
+    ) -> list[Floats]:
+        """For each text, one row a window, as `read` takes them from the model's output."""
+        windows = [window for text in texts for window in text]
+
+        def forward(batch: list[int]) -> Floats:
+            inputs = [windows[index] for index in batch]
+            return read(_forward(self._runtime, inputs), inputs)
+
+        batches = _batches([len(window.ids) for window in windows])
+        pool = ThreadPoolExecutor(self._workers)
+        try:
+            outputs = list(track(pool.map(forward, batches), task, len(batches)))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        rows = np.concatenate(outputs)[np.argsort(np.concatenate(batches))]
+        return np.split(rows, np.cumsum([len(text) for text in texts])[:-1])
+
+
+class CrossEncoder(_Encoder):
+    """Reads a question and a text together, and says how well the text answers."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        if self._head is None or len(self._head[1]) > 2:
+            raise ModelError(
+                f"{name} is not a cross-encoder that scores relevance.",
+                "Name a reranking model with --model, and an embedding model with --embedder.",
+            )
+
+    def score(self, question: str, texts: Sequence[str]) -> list[float]:
+        """A logit for each text; that of its best part, if it is too long to read at once."""
+        if not texts:
+            return []
+        question = self.readable_part(question)
+        windows = [list(self._windows(text, question)) for text in texts]
+        return [float(rows.max()) for rows in self._run(windows, self._logits, "Ranking")]
+
+    def readable_part(self, question: str) -> str:
+        """As much of a question as leaves half of the model's input for the text."""
+        while len(self._tokenizer.encode(question).ids) > self._settings["max_tokens"] // 2:
+            question = question[: len(question) * 3 // 4]
+        return question
+
+    def _logits(self, output: Any, _: list[Tokens]) -> Floats:
+        assert self._head is not None
+        weight, bias = self._head
+        logits: Floats = _to_numpy(output.pooler_output) @ weight.T + bias
+        return logits[:, 0] if len(bias) == 1 else logits[:, 1] - logits[:, 0]
+
+
+class Embedder(_Encoder):
+    """Maps texts to unit vectors that lie close together when their meanings do."""
+
+    def embed(self, texts: Sequence[str]) -> Floats:
+        windows = [list(self._windows(text)) for text in texts]
+        pooled = self._run(windows, self._pool, "Searching by meaning")
+        vectors = np.stack([rows.mean(axis=0) for rows in pooled])
+        unit: Floats = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+        return unit
+
+    def _pool(self, output: Any, inputs: list[Tokens]) -> Floats:
+        states = _to_numpy(output.last_hidden_state)
+        if self._settings["pooling"] == "first":
+            return states[:, 0].copy()
+        return np.stack([states[i, : len(t.ids)].mean(axis=0) for i, t in enumerate(inputs)])
+
+
+@lru_cache(maxsize=2)
+def load_cross_encoder(name: str) -> CrossEncoder:
+    if name == DEFAULT_RANKER and not cache.converted_folder(name).is_dir():
+        cache.fetch(name)
+        # Its companion comes now too, so that no later question needs the network.
+        with suppress(ModelError):
+            cache.fetch(DEFAULT_EMBEDDER)
+    return CrossEncoder(name)
+
+
+@lru_cache(maxsize=2)
+def load_embedder(name: str) -> Embedder:
+    return Embedder(name)
+
+
+def _runtime(folder: str, on_gpu: bool, workers: int) -> Any:
+    if on_gpu:
+        try:
+            runtime = ctranslate2.Encoder(folder, device="cuda")
+            _forward(runtime, [Tokens([0], [0])])
+            return runtime
+        except (RuntimeError, ValueError):
+            pass  # a GPU without the CUDA libraries shows only on first use; the CPU will do
+    return ctranslate2.Encoder(folder, compute_type="int8", inter_threads=workers, intra_threads=1)
+
+
+def _forward(runtime: Any, inputs: list[Tokens]) -> Any:
+    ids, type_ids = map(list, zip(*inputs, strict=True))
+    return runtime.forward_batch(ids, token_type_ids=type_ids)
+
+
+def _batches(lengths: list[int]) -> list[list[int]]:
+    """Indices in batches of like length, longest first so that the workers finish together."""
+    batches: list[list[int]] = []
+    for index in sorted(range(len(lengths)), key=lambda i: -lengths[i]):
+        if batches and (len(batches[-1]) + 1) * lengths[batches[-1][0]] <= _BATCH_TOKENS:
+            batches[-1].append(index)
+        else:
+            batches.append([index])
+    return batches
+
+
+def _to_numpy(storage: Any) -> Floats:
+    if storage.device != "cpu":
+        storage = storage.to_device(ctranslate2.Device.cpu)
+    return np.array(storage, dtype=np.float32)
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
