@@ -1,1 +1,36 @@
 """Ask a question of your own documents and get a short, cited answer."""
+
+from importlib import import_module
+
+TYPE_CHECKING = False  # importing `typing` would double the time this module takes
+
+if TYPE_CHECKING:
+    from gistmill.answer import Answer, Citation
+    from gistmill.api import ask, summarize
+    from gistmill.document import Document
+    from gistmill.errors import GistmillError
+    from gistmill.library.library import Library
+
+__version__ = "0.1.0"
+__all__ = ["Answer", "Citation", "Document", "GistmillError", "Library", "ask", "summarize"]
+
+_HOMES = {
+    "Answer": "answer",
+    "Citation": "answer",
+    "Document": "document",
+    "GistmillError": "errors",
+    "Library": "library.library",
+    "ask": "api",
+    "summarize": "api",
+}
+
+
+def __getattr__(name: str) -> object:
+    """Import on first use, so that `gistmill --help` loads none of it."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'gistmill' has no attribute {name!r}")
+    return getattr(import_module(f"gistmill.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

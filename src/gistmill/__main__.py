@@ -1,0 +1,3 @@
+from gistmill.cli.main import main
+
+main()

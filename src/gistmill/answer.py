@@ -1,0 +1,108 @@
+"""Answers and their citations."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from gistmill.document import Sentence, page_and_line
+
+SCHEMA_VERSION = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Citation:
+    """A place in a document: `quote` is `text[start:end]` of the document with that id."""
+
+    document: str
+    source: str
+    title: str | None
+    section: str | None
+    page: int | None
+    line: int | None
+    start: int
+    end: int
+    quote: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnswerSentence:
+    """The first citation is the sentence itself; any others say the same elsewhere."""
+
+    text: str
+    score: float
+    support: float | None = None
+    citations: tuple[Citation, ...]
+
+
+@dataclass(frozen=True)
+class Skipped:
+    source: str
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    """What the sources say to a question, or the reason they say nothing."""
+
+    question: str | None
+    method: str
+    style: str = "extractive"
+    sentences: tuple[AnswerSentence, ...] = ()
+    reason: Literal["not_in_sources", "budget_too_small"] | None = None
+    nearest: Citation | None = None
+    notices: tuple[str, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+    documents_searched: int = 0
+
+    @property
+    def status(self) -> Literal["answered", "no_answer"]:
+        return "answered" if self.sentences else "no_answer"
+
+    @property
+    def text(self) -> str:
+        """The sentences, one a line, without citation marks."""
+        return "\n".join(sentence.text for sentence in self.sentences)
+
+    @property
+    def documents_cited(self) -> int:
+        return len({cited.document for sentence in self.sentences for cited in sentence.citations})
+
+    def __str__(self) -> str:
+        return self.text
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `gistmill ask --format json` prints."""
+        return {
+            "schema_version": SCHEMA_VERSION,
+            "question": self.question,
+            "status": self.status,
+            "reason": self.reason,
+            "method": self.method,
+            "style": self.style,
+            "text": self.text,
+            "sentences": [
+                {**asdict(sentence), "citations": [asdict(cited) for cited in sentence.citations]}
+                for sentence in self.sentences
+            ],
+            "nearest": asdict(self.nearest) if self.nearest else None,
+            "notices": list(self.notices),
+            "skipped": [asdict(skipped) for skipped in self.skipped],
+            "documents_cited": self.documents_cited,
+            "documents_searched": self.documents_searched,
+        }
+
+
+def cite(first: Sentence, last: Sentence | None = None) -> Citation:
+    """The citation of one sentence, or of the run from `first` to `last`."""
+    document, end = first.document, (last or first).end
+    page, line = page_and_line(document, first.start)
+    return Citation(
+        document=document.id,
+        source=document.source,
+        title=document.title,
+        section=first.section,
+        page=page,
+        line=line,
+        start=first.start,
+        end=end,
+        quote=document.text[first.start : end],
+    )

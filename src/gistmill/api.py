@@ -1,0 +1,64 @@
+"""The Python door onto the pipeline."""
+
+import os
+
+from gistmill import pipeline
+from gistmill.answer import Answer
+from gistmill.errors import GistmillError
+from gistmill.library.library import Sources, as_library
+from gistmill.methods import find_method
+from gistmill.readers.sources import nothing_readable
+from gistmill.request import Budget, Query, Settings
+
+
+def ask(
+    question: str,
+    sources: Sources,
+    *,
+    words: int | None = None,
+    sentences: int | None = None,
+    method: str = "default",
+    model: str | os.PathLike[str] | None = None,
+    embedder: str | os.PathLike[str] | None = None,
+    always_answer: bool = False,
+) -> Answer:
+    """Answer a question with cited sentences from the sources.
+
+    A source is the path of a file or folder, a `Document` or a `Library`; give one or a list.
+    `words` or `sentences` is a hard ceiling; with neither, the answer is as long as the question
+    needs, up to 250 words. If the sources do not answer, the status is "no_answer".
+    Raises `GistmillError` for bad arguments, or if nothing can be read.
+    """
+    if not isinstance(question, str) or not question.strip():
+        raise GistmillError(
+            "the question is empty.", "Ask one, or use summarize, which needs none."
+        )
+    budget = Budget(words, sentences)
+    settings = Settings(method, _name(model), _name(embedder), budget, always_answer)
+    return _answer(Query(question), sources, settings)
+
+
+def summarize(
+    sources: Sources,
+    *,
+    words: int | None = None,
+    sentences: int | None = None,
+    method: str = "default",
+    model: str | os.PathLike[str] | None = None,
+    embedder: str | os.PathLike[str] | None = None,
+) -> Answer:
+    """Give a general summary of the sources. The arguments are those of `ask`."""
+    settings = Settings(method, _name(model), _name(embedder), Budget(words, sentences))
+    return _answer(Query(None), sources, settings)
+
+
+def _answer(query: Query, sources: Sources, settings: Settings) -> Answer:
+    find_method(settings.method)  # a typing slip should not cost the time to read everything
+    library = as_library(sources)
+    if not len(library):
+        raise nothing_readable(library.skipped)
+    return pipeline.answer(query, library, settings)
+
+
+def _name(model: str | os.PathLike[str] | None) -> str | None:
+    return None if model is None else os.fspath(model)

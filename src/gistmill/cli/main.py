@@ -1,0 +1,61 @@
+"""The `gistmill` command."""
+
+import io
+import os
+import sys
+from typing import Any
+
+import click
+
+from gistmill import __version__
+from gistmill.cli.ask import ask, summarize
+from gistmill.cli.models import models
+from gistmill.cli.output import warn
+from gistmill.cli.read import read
+from gistmill.cli.run import run
+from gistmill.errors import GistmillError
+
+_FAILED = 2
+_INTERRUPTED = 130  # as a shell reports SIGINT
+_PIPE_CLOSED = 141  # and SIGPIPE
+
+
+class _Commands(click.Group):
+    """Turns every foreseen failure into a message and a status. 1 is kept for "no answer"."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except GistmillError as error:
+            warn(str(error), label="error")
+            ctx.exit(_FAILED)
+        except KeyboardInterrupt:
+            ctx.exit(_INTERRUPTED)
+        except BrokenPipeError:
+            # Python flushes standard output again on its way out, and would fail again.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(_PIPE_CLOSED)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[ask, summarize, read, run, models],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(__version__, prog_name="gistmill")
+def gistmill() -> None:
+    """Ask a question of your own documents and get a short, cited answer.
+
+    Exit status: 0 answered, 1 the sources do not answer, 2 bad usage or nothing readable.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Redirected output is UTF-8 whatever the locale, as JSON and the HTML report declare.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    gistmill(prog_name="gistmill")

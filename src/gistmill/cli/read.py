@@ -1,0 +1,35 @@
+"""`gistmill read`."""
+
+import click
+
+from gistmill.cli.options import format_option, sources_argument
+from gistmill.cli.output import show, show_json, warn
+
+_FIELDS = ("id", "source", "title", "metadata", "text")
+
+
+@click.command()
+@sources_argument
+@format_option("text", "json")
+def read(sources: tuple[str, ...], form: str) -> None:
+    """Show the text as gistmill sees it. Citations point into this text."""
+    from gistmill.answer import Skipped
+    from gistmill.document import Document, one_line
+    from gistmill.readers.sources import nothing_readable, read_sources
+    from gistmill.render.safe import for_terminal
+
+    entries = list(read_sources(sources))
+    documents = [entry for entry in entries if isinstance(entry, Document)]
+    skipped = [entry for entry in entries if isinstance(entry, Skipped)]
+    if form == "json":
+        listed = [{name: getattr(document, name) for name in _FIELDS} for document in documents]
+        show_json({"documents": listed, "skipped": [vars(entry) for entry in skipped]})
+    else:
+        for document in documents:
+            # Alone, a document is printed bare, so that its lines are the ones cited.
+            title = f"==> {one_line(document.source)} <==\n" if len(documents) > 1 else ""
+            show(for_terminal(title + document.text.rstrip()) + ("\n" if title else ""))
+    if not documents:
+        raise nothing_readable(skipped)
+    for entry in skipped:
+        warn(f"Skipped {one_line(entry.source)}: {entry.reason}")

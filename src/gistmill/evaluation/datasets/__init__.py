@@ -1,0 +1,1 @@
+"""Data sets as their authors published them, recognised by content."""

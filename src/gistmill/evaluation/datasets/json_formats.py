@@ -1,0 +1,95 @@
+"""The data sets that come as JSON. Each function turns one record into a cluster."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+
+from gistmill.document import Document
+from gistmill.evaluation.corpus import Cluster
+from gistmill.evaluation.datasets.records import Record, malformed
+from gistmill.request import Query
+
+# Takes the record and a name for it, which formats without ids of their own use.
+RecordReader = Callable[[Record, str], Cluster]
+
+
+def corpus(record: Record, _name: str) -> Cluster:
+    documents = [
+        Document(
+            entry.need("text", str),
+            id=entry.id(),
+            title=entry.get("title", str),
+            metadata={"date": date} if (date := entry.get("date", str)) else {},
+        )
+        for entry in record.children("documents")
+    ]
+    if repeated := [id for id, n in Counter(d.id for d in documents).items() if n > 1]:
+        raise malformed(record.where, f'two documents have the id "{repeated[0]}"')
+    queries = [
+        Query(
+            entry.need("text", str), entry.id(), entry.get("type", str), entry.texts("references")
+        )
+        for entry in record.children("queries", required=False)
+    ]
+    title, summary = record.get("title", str), record.get("summary", str)
+    return Cluster(record.id(), tuple(documents), tuple(queries), title, summary)
+
+
+def bioasq(record: Record, name: str) -> Cluster:
+    """A question of Task B. Its snippets, in the order given, are its documents."""
+    id = record.id()
+    snippets = [
+        Document(snippet.need("text", str), id=f"s{i}", source=snippet.get("document", str) or "")
+        for i, snippet in enumerate(record.children("snippets", required=False))
+    ]
+    query = Query(
+        record.need("body", str), id, record.get("type", str), record.texts("ideal_answer")
+    )
+    batch = re.sub(r"_golden$", "", name.rpartition("-")[0])
+    return Cluster(id, tuple(snippets), (query,), batch=batch)
+
+
+def qmsum(record: Record, name: str) -> Cluster:
+    """A meeting: one document with a paragraph for each turn."""
+    turns = (
+        f"{turn.need('speaker', str)}: {turn.need('content', str)}"
+        for turn in record.children("meeting_transcripts")
+    )
+    asked = [
+        (kind, entry)
+        for kind in ("general", "specific")
+        for entry in record.children(f"{kind}_query_list", required=False)
+    ]
+    queries = [
+        Query(entry.need("query", str), f"{name}-{number}", kind, entry.texts("answer"))
+        for number, (kind, entry) in enumerate(asked, start=1)
+    ]
+    return Cluster(name, (Document("\n\n".join(turns), id=name),), tuple(queries))
+
+
+def squality(record: Record, _name: str) -> Cluster:
+    id = Record(record.need("metadata", dict), record.where).id("passage_id")
+    queries = [
+        Query(
+            entry.need("question_text", str),
+            f"{id}-{number}",
+            references=tuple(
+                response.need("response_text", str)
+                for response in entry.children("responses", required=False)
+            ),
+        )
+        for number, entry in enumerate(record.children("questions"), start=1)
+    ]
+    return Cluster(id, (Document(record.need("document", str), id=id),), tuple(queries))
+
+
+def reader_for(record: Record) -> RecordReader | None:
+    """The format that a record's fields give away."""
+    telltales: dict[str, RecordReader] = {
+        "body": bioasq,
+        "meeting_transcripts": qmsum,
+        "document": squality,
+        "documents": corpus,
+        "queries": corpus,
+    }
+    return next((reader for field, reader in telltales.items() if field in record.fields), None)

@@ -1,0 +1,67 @@
+"""The one way through: read, split, retrieve, rank, select, cite."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from gistmill.answer import Answer, AnswerSentence, cite
+from gistmill.document import Role
+from gistmill.library.library import Library
+from gistmill.methods import find_method
+from gistmill.rankers.ranking import Ranking
+from gistmill.request import Query, Settings
+from gistmill.selection.choose import Choice
+from gistmill.text.words import count_words
+
+
+def rank(query: Query, library: Library, settings: Settings) -> Ranking:
+    if not len(library):
+        return Ranking([], answerable=False)
+    return find_method(settings.method).rank(query, library._store, settings)
+
+
+def compose(query: Query, ranking: Ranking, library: Library, settings: Settings) -> Answer:
+    """Choose from a ranking and cite the choices, or say why there are none."""
+    answer = Answer(
+        question=query.text,
+        method=settings.method,
+        notices=(*ranking.notices, *library._notices),
+        skipped=library.skipped,
+        documents_searched=len(library),
+    )
+    near = ranking.nearest.sentences if ranking.nearest else None
+    nearest = cite(near[0], near[-1]) if near else None
+    if not ranking.candidates or not (ranking.answerable or settings.always_answer):
+        return replace(answer, reason="not_in_sources", nearest=nearest)
+    choices = find_method(settings.method).choose(ranking, library._store, settings)
+    if not choices:
+        notices = (*answer.notices, _words_needed(ranking))
+        return replace(answer, reason="budget_too_small", nearest=nearest, notices=notices)
+    notices = (*answer.notices, *_caveats(ranking, choices))
+    return replace(answer, sentences=tuple(map(_cited, choices)), notices=notices)
+
+
+def answer(query: Query, library: Library, settings: Settings) -> Answer:
+    return compose(query, rank(query, library, settings), library, settings)
+
+
+def _cited(choice: Choice) -> AnswerSentence:
+    citations = tuple(cite(place) for place in (choice.sentence, *choice.repeats))
+    return AnswerSentence(
+        text=choice.sentence.text, score=round(choice.score, 4), citations=citations
+    )
+
+
+def _words_needed(ranking: Ranking) -> str:
+    shortest = min(count_words(c.sentence.text) for c in ranking.candidates if c.relevant)
+    return f"The shortest relevant sentence has {shortest} words; allow at least that with --words."
+
+
+def _caveats(ranking: Ranking, choices: Sequence[Choice]) -> Iterator[str]:
+    sentences = [choice.sentence for choice in choices]
+    places = {sentence.place for sentence in sentences}
+    if not ranking.answerable:
+        yield "The sources do not seem to answer this; these are only the nearest sentences."
+    if any(sentence.role is Role.PIECE for sentence in sentences):
+        yield "Some of this text runs on without sentence breaks, so it is quoted in pieces."
+    if any(s.leans_on and s.leans_on.place not in places for s in sentences):
+        yield "A sentence here refers to an earlier one that was left out; see its source."

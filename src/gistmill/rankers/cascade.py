@@ -1,0 +1,74 @@
+"""The default ranker: passages by words and by model, then sentences with their passage."""
+
+from gistmill.library.store import Store
+from gistmill.models.catalog import DEFAULT_EMBEDDER, DEFAULT_RANKER, MULTILINGUAL_EMBEDDER
+from gistmill.rankers import confidence
+from gistmill.rankers.overview import rank_overview
+from gistmill.rankers.ranking import Ranking
+from gistmill.rankers.scoring import passage_scores, score_sentences
+from gistmill.request import Query, Settings
+from gistmill.retrieval.shortlist import Shortlist
+from gistmill.retrieval.words import WordSearch
+from gistmill.text.languages import ENGLISH, detect_language
+from gistmill.text.questions import asks_about_the_whole
+
+
+def rank_default(query: Query, store: Store, settings: Settings) -> Ranking:
+    if query.text is None or asks_about_the_whole(query.text):
+        return rank_overview(query, store, settings)
+    return _rank(default_shortlist(query.text, store, settings))
+
+
+def rank_bm25(query: Query, store: Store, settings: Settings) -> Ranking:
+    """The same cascade with no model in it."""
+    if query.text is None or asks_about_the_whole(query.text):
+        return rank_overview(query, store, settings)
+    shortlist = Shortlist(store, WordSearch(query.text, store), cross_encoder=None)
+    shortlist.add_by_words(settings.budget.expected_words)
+    return _rank(shortlist)
+
+
+def default_shortlist(question: str, store: Store, settings: Settings) -> Shortlist:
+    shortlist = Shortlist(store, WordSearch(question, store), cross_encoder=None)
+    language = _language(question, store, shortlist.search)
+    if language == ENGLISH or settings.model:
+        from gistmill.models.encoders import load_cross_encoder
+
+        shortlist.cross_encoder = load_cross_encoder(settings.model or DEFAULT_RANKER)
+        if shortlist.cross_encoder.readable_part(question) != question:
+            shortlist.notices.append("The question is long, and the model read only its start.")
+    elif not settings.embedder:
+        shortlist.notices.append(
+            f"The default model is English, so this {language.title()} was ranked by words alone; "
+            f"for meaning, add --embedder {MULTILINGUAL_EMBEDDER}"
+        )
+    shortlist.add_by_words(settings.budget.expected_words)
+    if settings.embedder:
+        shortlist.add_by_meaning(settings.embedder, required=True)
+    elif language == ENGLISH and not confidence.found_something_good(shortlist):
+        shortlist.add_by_meaning(DEFAULT_EMBEDDER, required=False)
+    return shortlist
+
+
+def _language(question: str, store: Store, search: WordSearch) -> str:
+    """English only if both the question and the text that it points to are."""
+    asked_in = detect_language(question)
+    languages = store.languages()
+    if asked_in != ENGLISH and asked_in in languages:
+        return asked_in
+    best = search.best_passages(1) if len(languages) > 1 else []
+    written_in = store.language_of(best[0].document) if best else languages[0]
+    return written_in if written_in != ENGLISH else asked_in or ENGLISH
+
+
+def _rank(shortlist: Shortlist) -> Ranking:
+    if not shortlist.hits:
+        return Ranking([], answerable=False, notices=tuple(shortlist.notices))
+    candidates = score_sentences(shortlist)
+    scores = passage_scores(shortlist.hits)
+    return Ranking(
+        candidates,
+        answerable=confidence.is_answerable(shortlist, candidates),
+        nearest=shortlist.hits[scores.index(max(scores))].passage,
+        notices=tuple(shortlist.notices),
+    )

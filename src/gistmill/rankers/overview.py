@@ -1,0 +1,60 @@
+"""Rank for a general summary: sentences near the heart of the sources, where authors sum up."""
+
+import math
+import re
+from collections import Counter
+
+from gistmill.document import Role, Sentence
+from gistmill.library.store import Store
+from gistmill.rankers.ranking import Candidate, Ranking, best_first
+from gistmill.request import Query, Settings
+from gistmill.text.form import flaws
+from gistmill.text.terms import terms
+from gistmill.text.vectors import cosine, unit_vector
+from gistmill.text.words import count_words
+
+_SUMMING_UP = re.compile(r"abstract|summary|conclu|overview|key (?:points|findings)", re.IGNORECASE)
+_STATES_THE_POINT = re.compile(
+    r"\b(?:[Ww]e (?:propose|present|introduce|show|find|found|conclude|report|agreed|decided)"
+    r"|[Ii]n (?:this (?:paper|work|study|report)|conclusion|summary))\b"
+)
+_MOST_CANDIDATES = 300
+_SHARE_OF_THE_SOURCES = 0.25
+_LEAST_WORDS = 50
+_ENOUGH_WORDS = 180
+
+
+def rank_overview(_query: Query, store: Store, settings: Settings) -> Ranking:
+    placed: list[tuple[Sentence, int, set[str]]] = []
+    for document, spans in store.documents():
+        language = store.language_of(document)
+        evidence = (span for span in spans if span.role.is_evidence)
+        placed += [(s, i, set(terms(s.text, language))) for i, s in enumerate(evidence)]
+    frequency = Counter(term for _, _, found in placed for term in found)
+    # A term that recurs is a theme; the logarithm keeps the commonest from deciding everything.
+    themes = unit_vector(frequency, lambda term: math.log(frequency[term] + 0.2) ** 2)
+    closeness = [cosine(unit_vector(found, lambda _: 1), themes) for _, _, found in placed]
+    closest = max(closeness, default=0) or 1
+    opening_weight = 0.6 / math.sqrt(store.document_count())
+    ranked = best_first(
+        Candidate(sentence, near / closest + opening_weight / (1 + position / 2) + _prior(sentence))
+        for (sentence, position, _), near in zip(placed, closeness, strict=True)
+    )
+    total = sum(count_words(sentence.text) for sentence, _, _ in placed)
+    room = min(_ENOUGH_WORDS, max(_LEAST_WORDS, _SHARE_OF_THE_SOURCES * total))
+    candidates = []
+    for candidate in ranked[: max(_MOST_CANDIDATES, settings.budget.expected_words)]:
+        candidates.append(Candidate(candidate.sentence, candidate.score, relevant=room > 0))
+        room -= count_words(candidate.sentence.text)
+    return Ranking(candidates)
+
+
+def _prior(sentence: Sentence) -> float:
+    text = sentence.text
+    return (
+        0.3 * bool(_SUMMING_UP.search(sentence.section or ""))
+        + 0.15 * bool(_STATES_THE_POINT.search(text))
+        - 0.15 * (sentence.role is Role.ITEM)
+        - 0.01 * max(0, count_words(text) - 40)
+        - 0.3 * flaws(sentence)
+    )

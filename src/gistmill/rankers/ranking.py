@@ -1,0 +1,38 @@
+"""What every ranker takes and gives."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from gistmill.document import Passage, Sentence
+from gistmill.library.store import Store
+from gistmill.request import Query, Settings
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A sentence that may be said. One that is not `relevant` only fills a length asked for."""
+
+    sentence: Sentence
+    score: float
+    relevant: bool = True
+    signals: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Candidates, best first, and whether the sources answer the question at all."""
+
+    candidates: Sequence[Candidate]
+    answerable: bool = True
+    nearest: Passage | None = None
+    notices: tuple[str, ...] = ()
+
+
+class Ranker(Protocol):
+    def __call__(self, query: Query, store: Store, settings: Settings, /) -> Ranking: ...
+
+
+def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """Ties keep their order."""
+    return sorted(candidates, key=lambda candidate: -candidate.score)

@@ -1,0 +1,53 @@
+"""An answer as one HTML page that needs nothing else and runs nothing."""
+
+from collections.abc import Iterator
+from importlib.resources import files
+
+from gistmill.answer import Answer
+from gistmill.render.safe import for_html
+from gistmill.render.sources import describe, heading, number_sources, remarks, verdict
+
+_PAGE = """<!doctype html>
+<html>
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{title}</title>
+<style>
+{style}</style>
+</head>
+<body>
+<main>
+<h1 dir="auto">{title}</h1>
+{body}
+</main>
+</body>
+</html>"""
+
+
+def render_html(answer: Answer) -> str:
+    style = files(__package__).joinpath("report.css").read_text(encoding="utf-8")
+    return _PAGE.format(title=for_html(heading(answer)), style=style, body="\n".join(_body(answer)))
+
+
+def _body(answer: Answer) -> Iterator[str]:
+    marks, sources = number_sources(answer)
+    for sentence, own in zip(answer.sentences, marks, strict=True):
+        links = " ".join(f'<a class="mark" href="#source-{mark}">{mark}</a>' for mark in own)
+        yield f'<p dir="auto">{for_html(sentence.text)} {links}</p>'
+    yield f"<h2>{verdict(answer)}</h2>"
+    for source in sources:
+        yield f'<section id="source-{source.mark}">'
+        yield f'<h3><span class="mark">{source.mark}</span> {for_html(source.label)}</h3>'
+        yield from (_quotation(citation.quote) for citation in source.citations)
+        yield "</section>"
+    if answer.nearest:
+        place = for_html(describe(answer.nearest))
+        yield f"<h3>The nearest passage, which is not an answer, in {place}</h3>"
+        yield _quotation(answer.nearest.quote)
+    yield from (f'<p class="remark">{for_html(remark)}</p>' for remark in remarks(answer))
+
+
+def _quotation(quote: str) -> str:
+    return f'<blockquote dir="auto">{for_html(quote)}</blockquote>'

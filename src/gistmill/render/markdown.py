@@ -1,0 +1,22 @@
+"""An answer as Markdown, to paste into notes."""
+
+from gistmill.answer import Answer
+from gistmill.render.safe import for_markdown
+from gistmill.render.sources import describe, heading, number_sources, remarks, verdict
+
+
+def render_markdown(answer: Answer) -> str:
+    marks, sources = number_sources(answer)
+    blocks = [f"## {for_markdown(heading(answer))}"]
+    blocks += [
+        f"{for_markdown(sentence.text)} {' '.join(f'[{mark}]' for mark in own)}"
+        for sentence, own in zip(answer.sentences, marks, strict=True)
+    ]
+    blocks.append(f"**{verdict(answer)}**")
+    blocks.append("\n".join(f"- [{s.mark}] {for_markdown(s.label)}" for s in sources))
+    if answer.nearest:
+        place = for_markdown(describe(answer.nearest))
+        blocks.append(f"The nearest passage, which is not an answer, in {place}:")
+        blocks.append(f"> {for_markdown(answer.nearest.quote)}")
+    blocks += [f"Note: {for_markdown(remark)}" for remark in remarks(answer)]
+    return "\n\n".join(filter(None, blocks))

@@ -1,0 +1,45 @@
+"""Keep text from documents as text, wherever it is shown."""
+
+import html
+import json
+import re
+
+from gistmill.document import one_line
+
+# Terminal controls, bidirectional overrides, and lone surrogates, which no encoding can write.
+_UNSAFE = "\x00-\x08\x0b\x0d-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff"
+_CONTROL = re.compile(f"[{_UNSAFE}]")
+_JSON_CONTROL = re.compile(f"[{_UNSAFE}\u2028\u2029]")
+_LINK_LIKE = re.compile(r"://|www\.|@|mailto:|xmpp:", re.IGNORECASE)
+_MARKUP = re.compile(r"[\\`*_\[\]<>&|~#$!{}^]")
+
+
+def for_terminal(text: str) -> str:
+    return _CONTROL.sub("\ufffd", text.replace("\f", "\n"))
+
+
+def for_html(text: str) -> str:
+    return html.escape(for_terminal(text))
+
+
+def for_markdown(text: str) -> str:
+    """One line with its markup escaped. Bare addresses become code, which no renderer links."""
+    words = for_terminal(one_line(text)).split(" ")
+    return " ".join(_markdown_word(word, first=index == 0) for index, word in enumerate(words))
+
+
+def _markdown_word(word: str, *, first: bool) -> str:
+    if _LINK_LIKE.search(word):
+        fence = "`" * (1 + max(map(len, re.findall("`+", word)), default=0))
+        return f"{fence} {word} {fence}" if "`" in word else f"`{word}`"
+    # What opens a list or a rule is markup only at the start of a line.
+    return re.sub(r"^[-+=:]|(?<=\d)[.)]$", r"\\\g<0>", _escaped(word)) if first else _escaped(word)
+
+
+def _escaped(word: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", word)
+
+
+def to_json(value: object, indent: int | None = 2) -> str:
+    text = json.dumps(value, ensure_ascii=False, indent=indent, default=str)
+    return _JSON_CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text)

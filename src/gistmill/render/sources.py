@@ -1,0 +1,92 @@
+"""What every format shows beside the sentences: numbered sources, and the verdict in words."""
+
+import re
+from dataclasses import dataclass
+from itertools import chain
+
+from gistmill.answer import Answer, Citation
+from gistmill.document import one_line
+from gistmill.text.words import counted
+
+_NEIGHBOURING = 8  # characters between two sentences that still follow one another
+_LONGEST_SECTION = 60
+
+
+@dataclass
+class Source:
+    """One numbered place, and the sentences cited there."""
+
+    mark: str
+    citations: list[Citation]
+
+    @property
+    def label(self) -> str:
+        return describe(self.citations[0], self.citations[-1])
+
+
+def number_sources(answer: Answer) -> tuple[list[list[str]], list[Source]]:
+    """The marks of each sentence, and the sources they stand for."""
+    prefix = _mark_prefix(answer)
+    sources: list[Source] = []
+    in_document: dict[str, list[Source]] = {}
+    marks = []
+    for sentence in answer.sentences:
+        own: dict[str, None] = {}
+        for citation in sentence.citations:
+            known = in_document.setdefault(citation.document, [])
+            source = next((s for s in known[-50:] if _same_place(s.citations[-1], citation)), None)
+            if source is None:
+                source = Source(f"{prefix}{len(sources) + 1}", [])
+                sources.append(source)
+                known.append(source)
+            source.citations.append(citation)
+            own[source.mark] = None
+        marks.append(list(own))
+    return marks, sources
+
+
+def describe(first: Citation, last: Citation | None = None) -> str:
+    """Such as "papers/a.pdf, page 3 (Results)"."""
+    label = one_line(first.source)
+    if first.page:
+        label += f", page {first.page}"
+    elif last and last.line != first.line:
+        label += f", lines {first.line}-{last.line}"
+    elif first.line:
+        label += f", line {first.line}"
+    if section := first.section:
+        is_long = len(section) > _LONGEST_SECTION
+        label += f" ({section[:_LONGEST_SECTION].rstrip()}...)" if is_long else f" ({section})"
+    return label
+
+
+def heading(answer: Answer) -> str:
+    return one_line(answer.question or "Summary")
+
+
+def verdict(answer: Answer) -> str:
+    searched = counted(answer.documents_searched, "document")
+    if answer.reason == "budget_too_small":
+        return "No relevant sentence fits in the length allowed."
+    if answer.reason:
+        return f"The sources do not answer this ({searched} searched)."
+    return f"Evidence from {answer.documents_cited:,} of {searched}."
+
+
+def remarks(answer: Answer) -> list[str]:
+    skipped = (f"Skipped {entry.source}: {entry.reason}" for entry in answer.skipped)
+    return [one_line(remark) for remark in chain(answer.notices, skipped)]
+
+
+def _mark_prefix(answer: Answer) -> str:
+    """Marks are [1], unless a sentence has numbers in brackets of its own; then [S1]."""
+    prefix = ""
+    while re.search(rf"\[\s*{prefix}\d", answer.text):
+        prefix += "S"
+    return prefix
+
+
+def _same_place(earlier: Citation, later: Citation) -> bool:
+    if (earlier.page, earlier.section) != (later.page, later.section):
+        return False
+    return earlier.line == later.line or 0 <= later.start - earlier.end <= _NEIGHBOURING

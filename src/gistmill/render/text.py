@@ -1,0 +1,42 @@
+"""An answer for the terminal."""
+
+import textwrap
+
+from gistmill.answer import Answer
+from gistmill.document import one_line
+from gistmill.render.safe import for_terminal
+from gistmill.render.sources import describe, number_sources, verdict
+
+_MOST_MARKS = 6
+
+
+def render_text(answer: Answer, width: int | None = None) -> str:
+    """A sentence a line, wrapped at `width` if one is given."""
+    marks, sources = number_sources(answer)
+    lines = [
+        _wrap(f"{sentence.text} {_marks(own)}", width)
+        for sentence, own in zip(answer.sentences, marks, strict=True)
+    ]
+    lines += ["", verdict(answer)] if lines else [verdict(answer)]
+    shown = {mark for own in marks for mark in own[:_MOST_MARKS]}
+    lines += [f"[{source.mark}] {source.label}" for source in sources if source.mark in shown]
+    if len(shown) < len(sources):
+        lines.append(f"and {len(sources) - len(shown):,} more places; --format json lists them all")
+    if answer.nearest:
+        label = "The nearest passage, which is not an answer"
+        quote = _wrap(f"  {one_line(answer.nearest.quote)}", width)
+        lines += ["", f"{label}, in {describe(answer.nearest)}:", quote]
+    return for_terminal("\n".join(lines))
+
+
+def _marks(own: list[str]) -> str:
+    more = f" (+{len(own) - _MOST_MARKS:,})" if len(own) > _MOST_MARKS else ""
+    return "".join(f"[{mark}]" for mark in own[:_MOST_MARKS]) + more
+
+
+def _wrap(line: str, width: int | None) -> str:
+    if width is None:
+        return line
+    return textwrap.fill(
+        line, width, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+    )

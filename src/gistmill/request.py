@@ -1,0 +1,55 @@
+"""What is asked, how much may be said, and by which method."""
+
+from dataclasses import dataclass
+
+from gistmill.errors import GistmillError
+
+DEFAULT_WORDS = 250
+
+
+@dataclass(frozen=True)
+class Query:
+    """A question; None asks for a general summary. Data sets fill in the other fields."""
+
+    text: str | None
+    id: str = ""
+    type: str | None = None
+    references: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Budget:
+    """A ceiling on words or on sentences. With neither, the question decides the length."""
+
+    words: int | None = None
+    sentences: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.words is not None and self.sentences is not None:
+            raise GistmillError("both words and sentences are limited.", "Give one of the two.")
+        for name, limit in (("words", self.words), ("sentences", self.sentences)):
+            if limit is not None and (not isinstance(limit, int) or limit < 1):
+                raise GistmillError(f"{name} is {limit!r}.", "Give a whole number of 1 or more.")
+
+    @property
+    def is_open(self) -> bool:
+        return self.words is None and self.sentences is None
+
+    @property
+    def expected_words(self) -> int:
+        """About how much text an answer can take."""
+        return 30 * self.sentences if self.sentences else self.words or DEFAULT_WORDS
+
+    def allows(self, words: int, sentences: int) -> bool:
+        if self.sentences is not None:
+            return sentences <= self.sentences
+        return words <= (self.words or DEFAULT_WORDS)
+
+
+@dataclass(frozen=True)
+class Settings:
+    method: str = "default"
+    model: str | None = None
+    embedder: str | None = None
+    budget: Budget = Budget()
+    always_answer: bool = False

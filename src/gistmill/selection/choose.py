@@ -1,0 +1,114 @@
+"""Fill a budget with sentences that read well together."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+
+from gistmill.document import Sentence
+from gistmill.library.store import Store
+from gistmill.rankers.ranking import Candidate, Ranking
+from gistmill.request import Settings
+from gistmill.selection.claims import Claim
+from gistmill.text.terms import terms
+from gistmill.text.words import count_words
+
+_LONGEST_CHAIN = 3
+_TERMS_TO_FIND_REPEATS = 8
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A sentence of the answer, and the other places that say the same."""
+
+    sentence: Sentence
+    score: float
+    repeats: Sequence[Sentence] = ()
+
+
+def choose_readable(ranking: Ranking, store: Store, settings: Settings) -> list[Choice]:
+    """Say each thing once, keep sentences with those they lean on, and order for reading."""
+    draft = _Draft(store, settings)
+    relevant = [candidate for candidate in ranking.candidates if candidate.relevant]
+    for candidate in relevant:
+        draft.offer(candidate)
+    for candidate in relevant if not draft.scores else ():
+        if draft.offer(candidate, alone=True):
+            break
+    if settings.budget.sentences:  # a count is a request, so overlap is better than a shortfall
+        for candidate in relevant:
+            draft.offer(candidate, overlapping=True)
+    # Lesser material may round off an answer, but never stands in for one.
+    if (draft.scores and not settings.budget.is_open) or (
+        settings.always_answer and not draft.scores
+    ):
+        for candidate in ranking.candidates[len(relevant) :]:
+            draft.offer(candidate)
+    return [Choice(s, draft.scores[s], draft.repeats_of(s)) for s in _reading_order(draft.scores)]
+
+
+@dataclass
+class _Draft:
+    store: Store
+    settings: Settings
+    scores: dict[Sentence, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._claim = cache(Claim.of)
+        self._language = cache(self.store.language_of)
+
+    def offer(
+        self, candidate: Candidate, *, alone: bool = False, overlapping: bool = False
+    ) -> bool:
+        """Add a sentence, with any it leans on, if all of that is new and fits."""
+        chain = [candidate.sentence] if alone else _with_antecedents(candidate.sentence)
+        places = {sentence.place for sentence in self.scores}
+        new = [sentence for sentence in chain if sentence.place not in places]
+        if not new or len(new) > _LONGEST_CHAIN:
+            return False
+        words = sum(count_words(sentence.text) for sentence in (*self.scores, *new))
+        if not self.settings.budget.allows(words, len(self.scores) + len(new)):
+            return False
+        said = [self._claim_of(sentence) for sentence in self.scores if sentence not in chain]
+        if any(self._claim_of(s).says_the_same(claim) for s in new for claim in said):
+            return False
+        if not overlapping and any(map(self._claim_of(candidate.sentence).adds_little_to, said)):
+            return False
+        self.scores |= dict.fromkeys(new, candidate.score)
+        return True
+
+    def repeats_of(self, sentence: Sentence) -> list[Sentence]:
+        """Every other place in the sources that says the same, on the short list or not."""
+        claim = self._claim_of(sentence)
+        words = sorted(claim.content & set(terms(sentence.text, self._language(sentence.document))))
+        rarest = sorted(words, key=self.store.passages_with)[:_TERMS_TO_FIND_REPEATS]
+        return [
+            other
+            for passage in self.store.containing(rarest)
+            for other in passage.sentences
+            if other.place != sentence.place
+            and self._claim_of(other).says_the_same(claim)
+            and self._same_context(sentence, other)
+        ]
+
+    def _same_context(self, first: Sentence, second: Sentence) -> bool:
+        """ "It was safe" says the same only where "it" is the same."""
+        one, other = first.leans_on, second.leans_on
+        if one is None or other is None:
+            return one is other
+        return self._claim_of(one).says_the_same(self._claim_of(other))
+
+    def _claim_of(self, sentence: Sentence) -> Claim:
+        return self._claim(sentence.text, self._language(sentence.document))
+
+
+def _with_antecedents(sentence: Sentence) -> list[Sentence]:
+    chain = [sentence]
+    while (earlier := chain[-1].leans_on) and len(chain) <= 2 * _LONGEST_CHAIN:
+        chain.append(earlier)
+    return chain[::-1]
+
+
+def _reading_order(scores: dict[Sentence, float]) -> list[Sentence]:
+    """The document with the best sentence first, and each document in its own order."""
+    documents = list(dict.fromkeys(sentence.document.id for sentence in scores))
+    return sorted(scores, key=lambda s: (documents.index(s.document.id), s.start))

@@ -1,0 +1,93 @@
+"""Tell whether two sentences say the same, overlap, or disagree."""
+
+import re
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from gistmill.text.languages import FUNCTION_WORDS
+from gistmill.text.terms import stemmer, tokens
+
+# Little words that change no claim. All others count, prepositions and modal verbs too.
+_FILLER = frozenset(
+    """a an the is are was were be been has have had do does did of that which also s however
+    moreover furthermore indeed thus therefore overall""".split()
+)
+_NEGATIONS = frozenset(
+    """not no never none nor neither without nothing nobody non fail failed fails lack lacked lacks
+    unable rarely hardly seldom scarcely unlikely little few
+    nicht kein keine keinen keiner nie ohne pas aucun aucune jamais sans nunca sin ningún ninguna
+    não sem nenhum senza niet geen zonder inte ikke ei nem не нет без
+    不 没 沒 无 無 未 非 ない せん なか 않 없""".split()
+)
+_NUMBER_WORDS = frozenset(
+    """zero one two three four five six seven eight nine ten eleven twelve twenty thirty forty
+    fifty sixty seventy eighty ninety hundred thousand million billion half third quarter twice
+    double triple 一 二 两 三 四 五 六 七 八 九 十 百 千 万""".split()
+)
+_DIRECTION = re.compile(
+    r"\b(?:(?P<up>increas|rais|ris[ei]|rose|higher|more\b|greater|elevat|longer|larger|above|gain)"
+    r"|(?P<down>decreas|reduc|lower|less\b|fewer|fall|fell|declin|shorter|smaller|below|cut)"
+    r"|(?P<good>improv|better|benefi|effective|safe|superior|help|protect)"
+    r"|(?P<bad>wors|harm|ineffective|unsafe|inferior|impair|danger))"
+)
+_CITATION_MARK = re.compile(r"\[\d[\d,\s–-]*\]|(?<=[a-z)]\.)\d[\d,–-]*$")
+_CONTRACTED_NOT = re.compile(r"n['’]t\b|(?<=\bcan)not\b")
+_NUMBER = re.compile(r"(?:[<>≤≥]=? ?)?(?:(?<![\w)])[-−+])?\d+(?:[.,]\d+)*%?|(?<=\w)\+|[μµ]")
+_OVERLAP = 0.7
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What a sentence says, without its punctuation, inflection and filler."""
+
+    words: tuple[str, ...]
+    content: frozenset[str]
+    negations: int
+    numbers: tuple[str, ...]
+    directions: frozenset[str | None]
+
+    @classmethod
+    def of(cls, sentence: str, language: str) -> "Claim":
+        text = _CONTRACTED_NOT.sub(" not", _CITATION_MARK.sub("", sentence))
+        # A capital "A" after the first word is a name, as in "group A".
+        text = re.sub(r"(?<=\w )A\b", "Aa", text).lower()
+        stem, found = stemmer(language), tokens(text)
+        little = FUNCTION_WORDS.get(language, frozenset())
+        return cls(
+            words=tuple(stem(token) for token in found if token not in _FILLER),
+            content=frozenset(stem(token) for token in found if token not in little),
+            negations=sum(token in _NEGATIONS for token in found),
+            numbers=(*_NUMBER.findall(text), *(token for token in found if token in _NUMBER_WORDS)),
+            directions=frozenset(match.lastgroup for match in _DIRECTION.finditer(text)),
+        )
+
+    def says_the_same(self, other: "Claim") -> bool:
+        """The same words, though a clause may have moved from one end to the other.
+
+        Any other change of order can change the claim: "A beat B" is not "B beat A".
+        """
+        if len(self.words) != len(other.words) or sorted(self.numbers) != sorted(other.numbers):
+            return False
+        return f" {' '.join(self.words)} " in f" {' '.join(other.words * 2)} "
+
+    def adds_little_to(self, said: "Claim") -> bool:
+        """Mostly words already said, and no sign that the finding is a different one."""
+        shared = len(self.content & said.content)
+        if shared < _OVERLAP * len(self.content) or not shared:
+            return False
+        return not (self._conflicts_with(said) or self._is_a_variation_on(said))
+
+    def _conflicts_with(self, said: "Claim") -> bool:
+        return (
+            self.negations != said.negations
+            or not set(self.numbers) <= set(said.numbers)
+            or not self.directions <= said.directions
+        )
+
+    def _is_a_variation_on(self, said: "Claim") -> bool:
+        """One frame around another drug, group or outcome, or with their places swapped."""
+        if sorted(self.words) == sorted(said.words):
+            return True
+        edits = SequenceMatcher(None, said.words, self.words, autojunk=False).get_opcodes()
+        changes = [kind for kind, *_ in edits if kind != "equal"]
+        return len(changes) <= 2 and "replace" in changes
