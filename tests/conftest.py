@@ -2,7 +2,10 @@ import os
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import settings
+
+from gistmill.cli.main import gistmill
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -17,3 +20,20 @@ def data():
     if not folder.is_dir():
         pytest.skip("no data folder; set GISTMILL_DATA")
     return folder
+
+
+@pytest.fixture(scope="session")
+def examples():
+    return ROOT / "examples" / "sleep"
+
+
+@pytest.fixture
+def cli():
+    """Run a command in this process. An exception that escapes it fails the test."""
+
+    def run(*arguments, input=None):
+        return CliRunner().invoke(
+            gistmill, list(map(str, arguments)), input, catch_exceptions=False
+        )
+
+    return run

@@ -101,7 +101,7 @@ def _read_weights(path: Path) -> Weights:
     from safetensors import deserialize
 
     weights: Weights = {}
-    for name, tensor in deserialize(path.read_bytes()):
+    for name, tensor in deserialize(path.read_bytes()):  # type: ignore[no-untyped-call,unused-ignore]
         if tensor["dtype"] == "BF16":  # which NumPy lacks: the upper half of a float32
             values = (np.frombuffer(tensor["data"], "<u2").astype("<u4") << 16).view("<f4")
         elif tensor["dtype"] in _FLOAT_TYPES:

@@ -5,6 +5,7 @@ from gistmill.models.catalog import DEFAULT_EMBEDDER, DEFAULT_RANKER, MULTILINGU
 from gistmill.rankers import confidence
 from gistmill.rankers.overview import rank_overview
 from gistmill.rankers.ranking import Ranking
+from gistmill.rankers.relevance import sort_out
 from gistmill.rankers.scoring import passage_scores, score_sentences
 from gistmill.request import Query, Settings
 from gistmill.retrieval.shortlist import Shortlist
@@ -43,9 +44,11 @@ def default_shortlist(question: str, store: Store, settings: Settings) -> Shortl
             f"for meaning, add --embedder {MULTILINGUAL_EMBEDDER}"
         )
     shortlist.add_by_words(settings.budget.expected_words)
+    if found := confidence.found_something_good(shortlist):
+        shortlist.add_by_feedback()
     if settings.embedder:
         shortlist.add_by_meaning(settings.embedder, required=True)
-    elif language == ENGLISH and not confidence.found_something_good(shortlist):
+    elif language == ENGLISH and not found:
         shortlist.add_by_meaning(DEFAULT_EMBEDDER, required=False)
     return shortlist
 
@@ -65,9 +68,9 @@ def _rank(shortlist: Shortlist) -> Ranking:
     if not shortlist.hits:
         return Ranking([], answerable=False, notices=tuple(shortlist.notices))
     candidates = score_sentences(shortlist)
-    scores = passage_scores(shortlist.hits)
+    scores = passage_scores(shortlist)
     return Ranking(
-        candidates,
+        sort_out(candidates, shortlist.search),
         answerable=confidence.is_answerable(shortlist, candidates),
         nearest=shortlist.hits[scores.index(max(scores))].passage,
         notices=tuple(shortlist.notices),

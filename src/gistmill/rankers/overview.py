@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from dataclasses import replace
 
 from gistmill.document import Role, Sentence
 from gistmill.library.store import Store
@@ -20,6 +21,7 @@ _STATES_THE_POINT = re.compile(
 )
 _MOST_CANDIDATES = 300
 _SHARE_OF_THE_SOURCES = 0.25
+_RELEVANT_WITHIN = 0.2
 _LEAST_WORDS = 50
 _ENOUGH_WORDS = 180
 
@@ -44,7 +46,8 @@ def rank_overview(_query: Query, store: Store, settings: Settings) -> Ranking:
     room = min(_ENOUGH_WORDS, max(_LEAST_WORDS, _SHARE_OF_THE_SOURCES * total))
     candidates = []
     for candidate in ranked[: max(_MOST_CANDIDATES, settings.budget.expected_words)]:
-        candidates.append(Candidate(candidate.sentence, candidate.score, relevant=room > 0))
+        near_the_top = len(candidates) < 3 or candidate.score > ranked[2].score - _RELEVANT_WITHIN
+        candidates.append(replace(candidate, relevant=room > 0 and near_the_top))
         room -= count_words(candidate.sentence.text)
     return Ranking(candidates)
 

@@ -4,78 +4,94 @@ Scores are on the scale of the cross-encoder's logits, where a few points part a
 a related remark.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 from gistmill.document import Role, Sentence
 from gistmill.rankers.ranking import Candidate, best_first
-from gistmill.retrieval.shortlist import Hit, Shortlist
+from gistmill.retrieval.shortlist import Shortlist
 from gistmill.text.form import flaws
+from gistmill.text.vectors import cosine
 from gistmill.text.words import count_words
+
+Signals = dict[str, float]
 
 _WEIGHTS = {
     "passage_logit": 0.7,
     "sentence_logit": 0.3,
-    "passage_bm25": 4.0,
-    "sentence_bm25": 1.0,
-    "passage_cosine": 20.0,
+    "passage_bm25": 2.0,
+    "sentence_bm25": 0.5,
+    "passage_theme": 3.0,
+    "sentence_theme": 3.0,
+    "passage_cosine": 12.0,
+    "sentence_cosine": 14.0,
     "flaws": -3.0,
 }
 # Without the cross-encoder, words have to span the whole scale.
 _WEIGHTS_WITHOUT_MODEL = _WEIGHTS | {"passage_bm25": 8.0, "sentence_bm25": 4.0}
-_RELEVANT_WITHIN = 3.5
-_RELATED_WITHIN = 9.0
+# Above this the model is sure, and an echo of the question's words adds nothing.
+_SURE_LOGIT = 7.0
 _SHARE_READ_AGAIN = 0.55
 
 
-def passage_scores(hits: Sequence[Hit]) -> list[float]:
-    return [_weigh(signals) for signals in _passage_signals(hits)]
+def passage_scores(shortlist: Shortlist) -> list[float]:
+    return [_weigh(signals) for signals in _passage_signals(shortlist)]
 
 
 def score_sentences(shortlist: Shortlist) -> list[Candidate]:
-    listed = _sentences_of_best_passages(shortlist.hits)
+    listed = list(_sentences_of_best_passages(shortlist))
     texts = [(_with_lead_in(sentence), sentence.document) for sentence, _ in listed]
     bm25s = _shares_of_best(shortlist.search.bm25(texts))
+    logits, cosines, themes = shortlist.logits(texts), shortlist.cosines(texts), shortlist.themes()
     scored = []
-    for (sentence, inherited), bm25, logit in zip(
-        listed, bm25s, shortlist.logits(texts), strict=True
+    for (sentence, inherited), bm25, logit, near in zip(
+        listed, bm25s, logits, cosines, strict=True
     ):
-        signals = inherited | {"sentence_bm25": bm25, "flaws": flaws(sentence)}
-        if logit is not None:
-            signals["sentence_logit"] = logit
-        scored.append((sentence, _weigh(signals), signals))
-    best = max((score for _, score, _ in scored), default=0)
-    return best_first(
-        Candidate(sentence, score, score > best - _RELEVANT_WITHIN, signals)
-        for sentence, score, signals in scored
-        if score > best - _RELATED_WITHIN
-    )
+        signals = inherited | _known(
+            sentence_logit=logit,
+            sentence_cosine=near,
+            sentence_bm25=bm25,
+            sentence_theme=cosine(
+                shortlist.search.vector(sentence.text, sentence.document), themes
+            ),
+            flaws=flaws(sentence),
+        )
+        scored.append(Candidate(sentence, _weigh(signals), signals=signals))
+    return best_first(scored)
 
 
-def _sentences_of_best_passages(hits: Sequence[Hit]) -> list[tuple[Sentence, dict[str, float]]]:
+def _sentences_of_best_passages(shortlist: Shortlist) -> Iterator[tuple[Sentence, Signals]]:
     """The model reads sentences a second time, so only the better passages go on."""
-    words = max(600, _SHARE_READ_AGAIN * sum(count_words(hit.passage.text) for hit in hits))
-    listed = []
-    for hit, signals in sorted(
-        zip(hits, _passage_signals(hits), strict=True), key=lambda pair: -_weigh(pair[1])
-    ):
+    passages = [hit.passage for hit in shortlist.hits]
+    words = max(600, _SHARE_READ_AGAIN * sum(count_words(passage.text) for passage in passages))
+    paired = zip(passages, _passage_signals(shortlist), strict=True)
+    for passage, signals in sorted(paired, key=lambda pair: -_weigh(pair[1])):
         if words <= 0:
-            break
-        words -= count_words(hit.passage.text)
-        listed += [(s, signals) for s in hit.passage.sentences if s.role.is_evidence]
-    return listed
+            return
+        words -= count_words(passage.text)
+        yield from ((s, signals) for s in passage.sentences if s.role.is_evidence)
 
 
-def _passage_signals(hits: Sequence[Hit]) -> list[dict[str, float]]:
-    known = (
-        {"passage_bm25": bm25, "passage_logit": hit.logit, "passage_cosine": hit.cosine}
-        for hit, bm25 in zip(hits, _shares_of_best([hit.bm25 for hit in hits]), strict=True)
-    )
-    return [{name: value for name, value in row.items() if value is not None} for row in known]
+def _passage_signals(shortlist: Shortlist) -> list[Signals]:
+    themes = shortlist.themes()
+    bm25s = _shares_of_best([hit.bm25 for hit in shortlist.hits])
+    return [
+        _known(
+            passage_logit=hit.logit,
+            passage_bm25=bm25,
+            passage_cosine=hit.cosine,
+            passage_theme=cosine(hit.vector, themes),
+        )
+        for hit, bm25 in zip(shortlist.hits, bm25s, strict=True)
+    ]
 
 
-def _weigh(signals: dict[str, float]) -> float:
+def _known(**signals: float | None) -> Signals:
+    return {name: value for name, value in signals.items() if value is not None}
+
+
+def _weigh(signals: Signals) -> float:
     weights = _WEIGHTS if "passage_logit" in signals else _WEIGHTS_WITHOUT_MODEL
-    return sum(weights[name] * value for name, value in signals.items())
+    return sum(weights[name] * min(value, _SURE_LOGIT) for name, value in signals.items())
 
 
 def _shares_of_best(scores: list[float]) -> list[float]:

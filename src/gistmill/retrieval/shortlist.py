@@ -1,5 +1,6 @@
 """The cascade's first steps: a bounded list of passages, each with what is known of its worth."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -8,17 +9,21 @@ from gistmill.document import Document, Passage
 from gistmill.errors import ModelError
 from gistmill.library.store import Store
 from gistmill.retrieval.words import WordSearch
+from gistmill.text.vectors import Vector, mean_vector
 from gistmill.text.words import count_words
 
 if TYPE_CHECKING:
-    from gistmill.models.encoders import CrossEncoder
+    from gistmill.models.encoders import CrossEncoder, Embedder
 
 # Embedding reads every passage, so this is what bounds its work.
 MOST_PASSAGES_BY_MEANING = 2000
 
 _MOST_PASSAGES = 48
-_WORDS_BY_WORDS = 1600
+_WORDS_BY_WORDS = 1300
+_WORDS_BY_FEEDBACK = 500
 _WORDS_BY_MEANING = 600
+_FEEDBACK_TERMS = 8
+_FEEDBACK_TEMPERATURE = 1.5
 
 
 @dataclass
@@ -26,6 +31,7 @@ class Hit:
     """A passage on the short list. A score is None where its model was not used."""
 
     passage: Passage
+    vector: Vector
     bm25: float = 0
     logit: float | None = None
     cosine: float | None = None
@@ -36,6 +42,7 @@ class Shortlist:
     store: Store
     search: WordSearch
     cross_encoder: "CrossEncoder | None"
+    embedder: "Embedder | None" = None
     hits: list[Hit] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     _logits: dict[str, float] = field(default_factory=dict)
@@ -50,6 +57,21 @@ class Shortlist:
             passages += everything if len(within(everything, room)) == len(everything) else []
         self._add(within(passages, room))
 
+    def add_by_feedback(self) -> None:
+        """Search again with the words of the best passages, which know the sources' wording."""
+        themes = self.themes()
+        wording = sorted(themes, key=lambda term: -themes[term])[:_FEEDBACK_TERMS]
+        listed = {hit.passage.text_in_context for hit in self.hits}
+        found = self.search.best_passages(len(listed) + _MOST_PASSAGES // 4, also=wording)
+        self._add(within((p for p in found if p.text_in_context not in listed), _WORDS_BY_FEEDBACK))
+
+    def themes(self) -> Vector:
+        """What the best passages are about: their mean vector, weighted by softmax."""
+        scores = [hit.bm25 if hit.logit is None else hit.logit for hit in self.hits]
+        best = max(scores, default=0)
+        weights = [math.exp((score - best) / _FEEDBACK_TEMPERATURE) for score in scores]
+        return mean_vector([hit.vector for hit in self.hits], weights)
+
     def add_by_meaning(self, embedder: str, *, required: bool) -> None:
         if (count := self.store.passage_count()) > MOST_PASSAGES_BY_MEANING:
             self.notices.append(
@@ -61,12 +83,13 @@ class Shortlist:
         from gistmill.retrieval.meaning import search_by_meaning
 
         try:
-            found = search_by_meaning(self.search.question, self.store, load_embedder(embedder))
+            self.embedder = load_embedder(embedder)
         except ModelError as error:
             if required:
                 raise
             self.notices.append(f"The search was by words only: {error.cause}")
             return
+        found = search_by_meaning(self.search.question, self.store, self.embedder)
         self._add(within((passage for passage, _ in found[:_MOST_PASSAGES]), _WORDS_BY_MEANING))
         cosines = {passage.text_in_context: cosine for passage, cosine in found}
         for hit in self.hits:
@@ -82,10 +105,18 @@ class Shortlist:
         self._logits.update(zip(new, scores, strict=True))
         return [self._logits[text] for text in readable]
 
+    def cosines(self, texts: Sequence[tuple[str, Document]]) -> Sequence[float | None]:
+        """How near in meaning each text is to the question, if meaning was searched."""
+        if self.embedder is None:
+            return [None] * len(texts)
+        vectors = self.embedder.embed([self.search.question, *(text for text, _ in texts)])
+        return [float(cosine) for cosine in vectors[1:] @ vectors[0]]
+
     def _add(self, passages: Iterable[Passage]) -> None:
         listed = {hit.passage.text_in_context: hit for hit in self.hits}
         for passage in passages:
-            listed.setdefault(passage.text_in_context, Hit(passage))
+            if (text := passage.text_in_context) not in listed:
+                listed[text] = Hit(passage, self.search.vector(text, passage.document))
         self.hits = list(listed.values())
         texts = [(text, hit.passage.document) for text, hit in listed.items()]
         for hit, bm25, logit in zip(

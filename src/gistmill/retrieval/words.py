@@ -11,6 +11,7 @@ from gistmill.library.store import Store
 from gistmill.text.abbreviations import spell_out
 from gistmill.text.questions import question_terms
 from gistmill.text.terms import terms
+from gistmill.text.vectors import Vector, unit_vector
 
 _K1 = 1.2
 _B = 0.75
@@ -23,6 +24,8 @@ class WordSearch:
     def __init__(self, question: str, store: Store) -> None:
         self._store = store
         self._language_of = cache(store.language_of)
+        self._passages_with = cache(store.passages_with)
+        self._passage_count = store.passage_count()
         self._meanings: dict[str, str] = {}
         self._own_meanings: dict[str, dict[str, str]] = {}
         self._find_abbreviations(question)
@@ -33,10 +36,13 @@ class WordSearch:
             for language in store.languages()
         }
 
-    def best_passages(self, limit: int) -> list[Passage]:
+    def best_passages(self, limit: int, also: Sequence[str] = ()) -> list[Passage]:
         wanted = [term for weights in self._weights.values() for term in weights]
         wanted += [term for short in self._meanings for term in terms(short)]
-        return self._store.search(list(dict.fromkeys(wanted)), limit)
+        return self._store.search([*dict.fromkeys(wanted), *also], limit)
+
+    def vector(self, text: str, document: Document) -> Vector:
+        return unit_vector(self.terms(text, document), self._idf)
 
     def readable(self, text: str, document: Document) -> str:
         """The text with the question's abbreviations spelled out, as its document defines them."""
@@ -66,15 +72,17 @@ class WordSearch:
     def familiarity(self) -> float:
         """The share of the question's terms that occur anywhere in the store."""
         return max(
-            sum(self._store.passages_with(term) > 0 for term in weights) / max(1, len(weights))
+            sum(self._passages_with(term) > 0 for term in weights) / max(1, len(weights))
             for weights in self._weights.values()
         )
 
     def _weigh(self, wanted: list[str]) -> dict[str, float]:
-        total = self._store.passage_count()
-        found = {term: self._store.passages_with(term) for term in wanted}
-        rarest = sorted(found, key=lambda term: found[term] or math.inf)[:_MOST_TERMS]
-        return {t: math.log(1 + (total - found[t] + 0.5) / (found[t] + 0.5)) for t in rarest}
+        rarest = sorted(wanted, key=lambda term: self._passages_with(term) or math.inf)
+        return {term: self._idf(term) for term in rarest[:_MOST_TERMS]}
+
+    def _idf(self, term: str) -> float:
+        found = self._passages_with(term)
+        return math.log(1 + (self._passage_count - found + 0.5) / (found + 0.5))
 
     def _find_abbreviations(self, question: str) -> None:
         asked = {t for language in self._store.languages() for t in terms(question, language)}

@@ -1,6 +1,6 @@
 """Fill a budget with sentences that read well together."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -30,7 +30,11 @@ def choose_readable(ranking: Ranking, store: Store, settings: Settings) -> list[
     draft = _Draft(store, settings)
     relevant = [candidate for candidate in ranking.candidates if candidate.relevant]
     for candidate in relevant:
-        draft.offer(candidate)
+        if draft.offer(candidate):
+            # One side of a disagreement would mislead, so the other comes next whatever its score.
+            for dissent in draft.dissenting(candidate, ranking.candidates):
+                if draft.offer(dissent):
+                    break
     for candidate in relevant if not draft.scores else ():
         if draft.offer(candidate, alone=True):
             break
@@ -75,6 +79,10 @@ class _Draft:
             return False
         self.scores |= dict.fromkeys(new, candidate.score)
         return True
+
+    def dissenting(self, chosen: Candidate, others: Sequence[Candidate]) -> Iterator[Candidate]:
+        claim = self._claim_of(chosen.sentence)
+        return (other for other in others if claim.contradicts(self._claim_of(other.sentence)))
 
     def repeats_of(self, sentence: Sentence) -> list[Sentence]:
         """Every other place in the sources that says the same, on the short list or not."""

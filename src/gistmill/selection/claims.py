@@ -34,6 +34,7 @@ _CITATION_MARK = re.compile(r"\[\d[\d,\s–-]*\]|(?<=[a-z)]\.)\d[\d,–-]*$")
 _CONTRACTED_NOT = re.compile(r"n['’]t\b|(?<=\bcan)not\b")
 _NUMBER = re.compile(r"(?:[<>≤≥]=? ?)?(?:(?<![\w)])[-−+])?\d+(?:[.,]\d+)*%?|(?<=\w)\+|[μµ]")
 _OVERLAP = 0.7
+_SAME_SUBJECT = 0.6
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,17 @@ class Claim:
         if shared < _OVERLAP * len(self.content) or not shared:
             return False
         return not (self._conflicts_with(said) or self._is_a_variation_on(said))
+
+    def contradicts(self, other: "Claim") -> bool:
+        """About the same things, but negated, in the other direction, or with other figures."""
+        one, two = self.content - set(self.numbers), other.content - set(other.numbers)
+        if len(one & two) < _SAME_SUBJECT * max(len(one), len(two), 1):
+            return False
+        return (
+            bool(self.negations) != bool(other.negations)
+            or (bool(self.directions and other.directions) and self.directions != other.directions)
+            or (one == two and self.numbers != other.numbers)
+        )
 
     def _conflicts_with(self, said: "Claim") -> bool:
         return (

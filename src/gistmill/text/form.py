@@ -1,30 +1,48 @@
-"""How well a sentence stands as a line of an answer, whatever it says."""
+"""The form of a text, whatever it says."""
 
 import re
 
 from gistmill.document import Role, Sentence
 from gistmill.text.layout import ends_a_sentence
 from gistmill.text.leaning import points_back
+from gistmill.text.terms import tokens
 from gistmill.text.words import count_words
 
 _SIGNPOST = re.compile(
     r"(?:See|Figure|Fig\.|Table|Section|Appendix|Visit|Read|Learn|Find out)\b"
+    r"|For (?:more |further )?(?:information|details)\b|This \w+ (?:will|explains|describes)\b"
+    r"|.{0,200}\b(?:[Ee]quation|Eq\.) \(?\d"
     r"|.{0,80}\b(?:the following|as follows|(?:listed|described|shown|discussed) (?:below|above))\b"
+    r"|.{0,40}\b(?:tips|steps|list|table) below\b"
 )
+_PERSONAL_PRONOUNS = frozenset("i me we he him his she her".split())
+_PERSONAL_SHARE = 0.02
+
+
+def is_personal(text: str) -> bool:
+    """Whether a text is talk or story, as against exposition."""
+    words = tokens(text)
+    return sum(word in _PERSONAL_PRONOUNS for word in words) > _PERSONAL_SHARE * len(words)
 
 
 def flaws(sentence: Sentence) -> float:
     """0 for a whole statement; more for a question, a fragment or a pointer to elsewhere."""
-    text = sentence.text
-    if sentence.leans_on and sentence.leans_on.role is Role.LEAD_IN:
+    earlier = sentence.leans_on
+    if earlier and earlier.role is Role.LEAD_IN:
         return 0
+    # It would bring that sentence along, flaws and all.
+    return max(_own_flaws(sentence), _own_flaws(earlier) if earlier else 0)
+
+
+def _own_flaws(sentence: Sentence) -> float:
+    text = sentence.text
     words = count_words(text)
     unfinished = not ends_a_sentence(text)
     return (
         2 * text.rstrip("\"”'’)").endswith(("?", "？"))
-        + unfinished * (1.5 if words < 8 else 0.5)
+        + unfinished * (1.5 if words < 8 else 1.0)
         + 1.0 * (words < 4)
         + 0.5 * text.split()[0].isalpha() * text.split()[0].islower()
-        + 0.5 * bool(_SIGNPOST.match(text))
+        + 1.0 * bool(_SIGNPOST.match(text))
         + 1.5 * (sentence.leans_on is None and points_back(text))
     )

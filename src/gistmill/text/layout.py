@@ -1,5 +1,6 @@
 """Infer the layout of plain text: wrapped paragraphs, lists, headings and tables."""
 
+import math
 import re
 from collections.abc import Iterator
 from itertools import pairwise
@@ -87,7 +88,8 @@ def _margin(lines: list[_Line]) -> float:
         for line, following in pairwise(lines)
         if line.width > 0.6 * width and not ends_a_sentence(line.text)
     )
-    return width if width in _WRAP_WIDTHS and (broken_sentences or width >= 60) else float("inf")
+    is_prose = broken_sentences or (width >= 60 and ends_a_sentence(lines[-1].text))
+    return width if width in _WRAP_WIDTHS and is_prose else math.inf
 
 
 def _continues(unit: list[_Line], following: _Line, at_margin: bool, listing: bool) -> bool:
@@ -101,7 +103,9 @@ def _continues(unit: list[_Line], following: _Line, at_margin: bool, listing: bo
         return at_margin and not (closed or in_item or listing)
     if in_item and following.indent > unit[0].indent:
         return True
-    if line.text.endswith(":") or (listing and not in_item and len(unit) == 1 and not at_margin):
+    if line.text.endswith(":"):
+        return at_margin and len(unit) > 1 and following.text[0].islower()
+    if listing and not in_item and len(unit) == 1 and not at_margin:
         return False
     if following.text[0].islower():
         return not (listing and not in_item and closed) and (at_margin or not closed)

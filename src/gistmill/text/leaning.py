@@ -8,7 +8,7 @@ _POINTS_BACK = re.compile(
     r"|The (?:latter|former|same|other|rest)|Here|Doing so)\b"
     r"|(?:Some|Many|Most|All|Each|One|None|Several|Any|Two|Three|Few) of (?:these|those|them)\b"
     r"|(?:In|For|By|With|To|At|Of|From|Because of|Despite|After|During|Under|If|When|As|While"
-    r"|Although|Since|Because|Like) (?:this|these|such|them|they|so)\b"
+    r"|Although|Since|Because|Like)(?: \w+ing)? (?:this|these|such|them|they|so)\b"
     r"|(?:For (?:example|instance)|In other words|That is|Instead|Otherwise|As a result|Therefore"
     r"|Thus|Hence|Consequently|Conversely|In contrast|By contrast|On the other hand),"
     r")"

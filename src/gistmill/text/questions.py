@@ -13,8 +13,8 @@ _REQUESTS = frozenset(
 )
 _THE_WHOLE = frozenset(
     terms(
-        """summary overview gist tl dr tldr abstract brief briefly short general overall whole entire
-        main key central major important big point idea topic subject theme message takeaway
+        """summary overview gist tl dr tldr abstract brief briefly short general overall whole
+        entire main key central major important big point idea topic subject theme message takeaway
         highlight finding content cover contain plot happen going provide write quick us get
         document doc file text paper article report book story meeting transcript page pdf folder
         note source study"""
@@ -26,7 +26,8 @@ _ABOUT_THE_WHOLE = re.compile(
     re.IGNORECASE,
 )
 _IN_OTHER_LANGUAGES = re.compile(
-    r"¿?(?:worum geht es(?: hier)?|de quoi s.agit-il|de qué (?:se )?trata(?: esto)?|总结|概要|要約)\W*",
+    r"¿?(?:worum geht es(?: hier)?|de quoi s.agit-il|de qué (?:se )?trata(?: esto)?"
+    r"|总结|概要|要約)\W*",
     re.IGNORECASE,
 )
 _CHINESE_ASKING = re.compile(

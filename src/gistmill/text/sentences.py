@@ -12,8 +12,9 @@ Span = tuple[int, int]
 
 _LANGUAGE_CODES = dict(
     pair.split(":")
-    for pair in """arabic:ar armenian:hy catalan:ca danish:da dutch:nl finnish:fi french:fr german:de
-    greek:el hindi:hi italian:it polish:pl portuguese:pt russian:ru spanish:es tamil:ta""".split()
+    for pair in """arabic:ar armenian:hy catalan:ca danish:da dutch:nl finnish:fi french:fr
+    german:de greek:el hindi:hi italian:it polish:pl portuguese:pt russian:ru spanish:es
+    tamil:ta""".split()
 )
 # sentencex slows down on very long input, so it is given a window at a time.
 _WINDOW = 20_000
@@ -33,6 +34,7 @@ _OFTEN_MID_SENTENCE = re.compile(
     r"(?:\b(?:al|etc|resp|spp?|subsp|var|[A-Za-z](?:\.[A-Za-z])*)\.(?: ?\[[^\[\]]*\])?|[?!]|\.\.\.)"
     r"[\"”’)]?$"
 )
+_CITATION_MARKS = re.compile(r"(?:\[[^\[\]]{1,60}\]){1,20}")
 _LIST_NUMBER = re.compile(r"\(?(?:\d{1,3}|[ivx]{1,4}|[A-Za-z])[.)]")
 _CONTINUATION = re.compile(r"[a-z]+\b(?![-\d])|[,;:)\]]|\(\d{4}")
 _MISSED_BOUNDARY = re.compile(
@@ -42,6 +44,8 @@ _MISSED_BOUNDARY = re.compile(
     r"|\b(?i:vitamins?|hepatitis|groups?|types?|class|grade|stage|phase|factor|protein|kinase|table"
     r"|appendix|figure|panel|arm|cyclin|cytochrome|influenza|troponin|cohort|site|plan|option|drug"
     r") [A-Z]\. (?=[A-Z])"
+    # No surname is one of these, so the letter before it is no initial.
+    r"|(?<= )[A-Za-z]\. (?=(?:The|This|These|If|In|It|We|For|However|Thus)\b)"
     r"|[°º] ?[CF]\. (?=[A-Z])"
     # Transcripts put a space before the stop, so no abbreviation is in play.
     r"|(?<=\w) [.?!] (?=[A-Z])"
@@ -52,7 +56,8 @@ def sentence_spans(text: str, language: str = ENGLISH) -> list[Span]:
     """The sentences of one paragraph, without the white space around them."""
     flat = _WHITE_SPACE.sub(" ", text)  # the same length, so offsets carry over
     code = _LANGUAGE_CODES.get(language, "en")
-    proposed = {*_proposed_boundaries(flat, code), *_missed_boundaries(flat)}
+    found = (*_proposed_boundaries(flat, code), *_missed_boundaries(flat))
+    proposed = {_after_citation_marks(flat, boundary) for boundary in found}
     spans: list[Span] = []
     for start, end in pairwise(sorted({0, len(flat), *proposed})):
         start, end = trimmed(flat, start, end)
@@ -95,6 +100,12 @@ def _missed_boundaries(text: str) -> Iterator[int]:
         before = text[max(0, match.start() - _LOOK_BACK) : match.start() + 1]
         if not (match["cited"] and (_BEFORE_A_NUMBER.search(before) or _NEVER_LAST.search(before))):
             yield match.end()
+
+
+def _after_citation_marks(text: str, boundary: int) -> int:
+    """Marks set close after a full stop belong to the sentence that it ends."""
+    marks = _CITATION_MARKS.match(text, boundary)
+    return marks.end() if marks and boundary and text[boundary - 1] != " " else boundary
 
 
 def _runs_on(text: str, previous: Span, start: int) -> bool:

@@ -16,7 +16,7 @@ _INDIC_SIGNS = "\u0900-\u0963\u0b82-\u0bcd"  # vowel signs, which \w does not ma
 _ASCII_TOKEN = re.compile("[a-z0-9]+")
 _TOKEN = re.compile(f"([{_UNSPACED}]+)|((?:[^\\W_{_UNSPACED}]|[{_INDIC_SIGNS}])+)")
 _HAN = re.compile(f"[{HAN}]")
-_ACRONYM = re.compile(r"\b(?!AND\b|OR\b|NOT\b)[A-Z]{2,3}\b")
+_ACRONYM = re.compile(r"\b(?!AND\b|OR\b|NOT\b)([A-Z]{2,3})\b")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _STEMMING = threading.Lock()  # a Snowball stemmer keeps state between calls
 
@@ -38,10 +38,15 @@ def tokens(text: str) -> list[str]:
 def terms(text: str, language: str = ENGLISH) -> list[str]:
     """The stems of a text's content words, in order."""
     skipped = FUNCTION_WORDS.get(language, frozenset())
-    if not text.isupper() and (capitals := _ACRONYM.findall(text)):
-        skipped -= {word.lower() for word in capitals}  # WHO, ALL and NO are names
+    # WHO, ALL and NO are names, unless everything is in capitals.
+    parts = [text] if text.isupper() else _ACRONYM.split(text)
     stem = stemmer(language)
-    return [stem(token) for token in tokens(text) if token not in skipped]
+    return [
+        stem(token)
+        for index, part in enumerate(parts)
+        for token in tokens(part)
+        if index % 2 or token not in skipped
+    ]
 
 
 @cache

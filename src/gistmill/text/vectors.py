@@ -8,7 +8,19 @@ Vector = dict[str, float]
 
 
 def unit_vector(terms: Iterable[str], weight: Callable[[str], float]) -> Vector:
-    vector = {term: count * weight(term) for term, count in Counter(terms).items()}
+    return _normalised({term: count * weight(term) for term, count in Counter(terms).items()})
+
+
+def mean_vector(vectors: Iterable[Vector], weights: Iterable[float]) -> Vector:
+    """The direction of a weighted sum."""
+    total: Vector = {}
+    for vector, weight in zip(vectors, weights, strict=True):
+        for term, value in vector.items():
+            total[term] = total.get(term, 0) + weight * value
+    return _normalised(total)
+
+
+def _normalised(vector: Vector) -> Vector:
     length = math.hypot(*vector.values())
     return {term: value / length for term, value in vector.items()} if length else {}
 

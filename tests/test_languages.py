@@ -1,0 +1,61 @@
+import pytest
+
+import gistmill
+from gistmill import Document
+from gistmill.models.catalog import MULTILINGUAL_EMBEDDER
+from gistmill.text.words import count_words
+
+CASES = {
+    "German": (
+        "Wie werden Kopfschmerzen behandelt?",
+        "Die Fähre legt am Morgen im Hafen ab. ",
+        "Ein Kopfschmerz wird mit Ruhe und Wasser behandelt.",
+    ),
+    "French": (
+        "Quelles sont les nourritures des chevaux ?",
+        "Le train part de la gare à midi. ",
+        "Le foin est la nourriture du cheval.",
+    ),
+    "Russian": (
+        "Что едят кошки?",
+        "Поезд уходит в полдень. ",
+        "Кошка любит рыбу, её едят все кошки.",
+    ),
+    "Chinese": ("熊猫吃什么？", "火车中午从北京出发。", "大熊猫主要吃竹子。"),
+    "Japanese": (
+        "パンダは何を食べますか？",
+        "電車は正午に東京を出発します。",
+        "パンダは主に竹を食べます。",
+    ),
+}
+
+
+@pytest.mark.parametrize("language", CASES)
+def test_other_languages_are_answered_by_words_with_a_notice(language):
+    question, other, finding = CASES[language]
+    answer = gistmill.ask(question, Document(other + finding))
+    assert answer.text == finding
+    (notice,) = answer.notices
+    assert "English" in notice
+    assert language in notice
+
+
+@pytest.mark.parametrize(
+    ("language", "question"),
+    [("German", "Wer hat die Relativitätstheorie entwickelt?"), ("Chinese", "谁发明了电话？")],
+)
+def test_off_topic_is_declined(language, question):
+    assert gistmill.ask(question, Document("".join(CASES[language][1:]))).reason == "not_in_sources"
+
+
+def test_the_ceiling_counts_characters():
+    question, other, finding = CASES["Chinese"]
+    document, words = Document(other + finding), count_words(finding)
+    assert gistmill.ask(question, document, words=words).text == finding
+    assert gistmill.ask(question, document, words=words - 1).reason == "budget_too_small"
+
+
+def test_a_multilingual_embedder_crosses_languages():
+    documents = [Document(text) for text in CASES["German"][1:]]
+    answer = gistmill.ask("How do I cure a headache?", documents, embedder=MULTILINGUAL_EMBEDDER)
+    assert (answer.text, answer.notices) == (CASES["German"][2], ())
