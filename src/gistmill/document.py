@@ -8,6 +8,8 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple
 
+_LONGEST_LOOK_BACK = 8
+
 
 class Role(StrEnum):
     """What a stretch of text is to a reader."""
@@ -70,7 +72,7 @@ class Document:
         return starts
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Sentence:
     """A span of a document. `leans_on` is the earlier sentence it cannot be read without."""
 
@@ -81,7 +83,7 @@ class Sentence:
     section: str | None = None
     leans_on: "Sentence | None" = None
 
-    @property
+    @cached_property
     def text(self) -> str:
         """The span on one line."""
         return one_line(self.document.text[self.start : self.end])
@@ -89,6 +91,13 @@ class Sentence:
     @property
     def place(self) -> tuple[str, int]:
         return self.document.id, self.start
+
+    def with_antecedents(self) -> list["Sentence"]:
+        """What it takes to read this sentence, in order, going back a few steps at most."""
+        chain = [self]
+        while (earlier := chain[-1].leans_on) and len(chain) < _LONGEST_LOOK_BACK:
+            chain.append(earlier)
+        return chain[::-1]
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -44,7 +44,7 @@ def rank_overview(_query: Query, store: Store, settings: Settings) -> Ranking:
     )
     total = sum(count_words(sentence.text) for sentence, _, _ in placed)
     room = min(_ENOUGH_WORDS, max(_LEAST_WORDS, _SHARE_OF_THE_SOURCES * total))
-    candidates = []
+    candidates: list[Candidate] = []
     for candidate in ranked[: max(_MOST_CANDIDATES, settings.budget.expected_words)]:
         near_the_top = len(candidates) < 3 or candidate.score > ranked[2].score - _RELEVANT_WITHIN
         candidates.append(replace(candidate, relevant=room > 0 and near_the_top))

@@ -3,76 +3,94 @@
 A sentence inherits much of its score from its passage, so it must also earn its place itself.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from gistmill.document import Sentence
 from gistmill.rankers.ranking import Candidate
 from gistmill.retrieval.words import WordSearch
+from gistmill.text.words import count_words
 
+# Distances below the best score.
 _RELEVANT_WITHIN = 3.3
-_MOST_LEAD = 2.5
+_SEQUEL_WITHIN = 5.5
+_RUNNER_UP_WITHIN = 9.0
 _RELATED_WITHIN = 12.0
 # How far a sentence's own match may fall short of the best one's.
 _OWN_MATCH = {"sentence_logit": 11.0, "sentence_cosine": 0.15, "sentence_bm25": 0.7}
-_SURE_LOGIT = 6.0
 # The cross-encoder gives about -11 to any unrelated text, and cannot tell such texts apart.
 _UNRELATED_LOGIT = -9.0
+_ANSWERING_LOGIT = 1.0
+_SHORT_ANSWER_WORDS = 60
+_LONGEST_ANSWER_WORDS = 350
 
 
 def sort_out(ranked: Sequence[Candidate], search: WordSearch) -> list[Candidate]:
     """The relevant candidates and then the related ones, each best first."""
     if not ranked:
         return []
-    best = {name: max(c.signals.get(name, 0) for c in ranked) for name in _OWN_MATCH}
     words = {c.sentence: set(search.terms(c.sentence.text, c.sentence.document)) for c in ranked}
-    matching = [c for c in ranked if _matches(c, best)] or [ranked[0]]
-    vocabulary = set().union(*(words[candidate.sentence] for candidate in matching))
-    top = _top_score(matching)
-    within_reach = [c for c in ranked if c.score > top - _RELEVANT_WITHIN - _is_sure(c)]
-    answering = {c.sentence for c in within_reach} & {c.sentence for c in matching}
-    taken = answering | {
-        c.sentence
-        for c in within_reach
-        if any(_carries_on(c.sentence, earlier, words) for earlier in answering)
+    best = {n: max(c.signals[n] for c in ranked) for n in _OWN_MATCH if n in ranked[0].signals}
+    matching = [candidate for candidate in ranked if _matches(candidate, best)] or [ranked[0]]
+    answering = list(_answering(matching))
+    taken = {candidate.sentence for candidate in answering} | {
+        candidate.sentence
+        for candidate in ranked
+        if any(_is_sequel(candidate, earlier, words) for earlier in answering)
     }
-    relevant = [candidate for candidate in ranked if candidate.sentence in taken]
+    vocabulary = set().union(*(words[candidate.sentence] for candidate in matching))
     related = [
-        replace(c, relevant=False)
-        for c in ranked
-        if c.sentence not in taken
-        and c.score > top - _RELATED_WITHIN
-        and words[c.sentence] & vocabulary
+        replace(candidate, relevant=False)
+        for candidate in ranked
+        if candidate.sentence not in taken
+        and candidate.score > matching[0].score - _RELATED_WITHIN
+        and words[candidate.sentence] & vocabulary
     ]
-    return relevant + related
-
-
-def _top_score(matching: Sequence[Candidate]) -> float:
-    """The score to measure others by. One outstanding sentence should not silence the rest."""
-    first, *others = (candidate.score for candidate in matching[:2])
-    return max([first - _MOST_LEAD, *others]) if others else first
-
-
-def _carries_on(sentence: Sentence, earlier: Sentence, words: dict[Sentence, set[str]]) -> bool:
-    """The next sentence, on the same subject, though it repeats nothing of the question."""
-    is_next = sentence.document is earlier.document and 0 <= sentence.start - earlier.end <= 2
-    return is_next and (sentence.leans_on is earlier or bool(words[sentence] & words[earlier]))
+    return [candidate for candidate in ranked if candidate.sentence in taken] + related
 
 
 def _matches(candidate: Candidate, best: dict[str, float]) -> bool:
     signals = candidate.signals
-    logit = signals.get("sentence_logit")
-    near_best = {
-        name: signals[name] > best[name] - slack
-        for name, slack in _OWN_MATCH.items()
-        if name in signals
-    }
-    if logit is not None and logit > _UNRELATED_LOGIT and near_best["sentence_logit"]:
+    near_best = {name for name in best if signals[name] > best[name] - _OWN_MATCH[name]}
+    if "sentence_cosine" in near_best:
         return True
-    by_words = logit is None and signals["sentence_bm25"] > 0 and near_best["sentence_bm25"]
-    return by_words or near_best.get("sentence_cosine", False)
+    if "sentence_logit" in signals:
+        return "sentence_logit" in near_best and signals["sentence_logit"] > _UNRELATED_LOGIT
+    return "sentence_bm25" in near_best and signals["sentence_bm25"] > 0
 
 
-def _is_sure(candidate: Candidate) -> bool:
-    signals = candidate.signals
-    return signals.get("sentence_logit", 0) >= _SURE_LOGIT and not signals["flaws"]
+def _answering(matching: Sequence[Candidate]) -> Iterator[Candidate]:
+    """Those near the best, by a measure that tightens as the answer grows.
+
+    While it is short, a sentence that answers by itself joins from further back: one outstanding
+    sentence should not silence the other sources.
+    """
+    said: set[str] = set()
+    for candidate in matching:
+        words = sum(map(count_words, said))
+        within = _RELEVANT_WITHIN * (1 - words / _LONGEST_ANSWER_WORDS)
+        if words < _SHORT_ANSWER_WORDS and _answers_by_itself(candidate, matching):
+            within = _RUNNER_UP_WITHIN
+        if matching[0].score - candidate.score < within:
+            said.update(sentence.text for sentence in candidate.sentence.with_antecedents())
+            yield candidate
+
+
+def _answers_by_itself(candidate: Candidate, matching: Sequence[Candidate]) -> bool:
+    signals, chain = candidate.signals, candidate.sentence.with_antecedents()
+    if signals.get("sentence_logit", 0) < _ANSWERING_LOGIT or signals["flaws"]:
+        return False
+    return {other.sentence for other in matching}.issuperset(chain)
+
+
+def _is_sequel(later: Candidate, earlier: Candidate, words: dict[Sentence, set[str]]) -> bool:
+    """The next sentence, on the same subject, though it repeats nothing of the question."""
+    first, second = earlier.sentence, later.sentence
+    if second.document is not first.document or not 0 <= second.start - first.end <= 2:
+        return False
+    on_the_subject = second.leans_on is first or bool(words[first] & words[second])
+    return (
+        on_the_subject
+        and later.score > earlier.score - _SEQUEL_WITHIN
+        and not later.signals["flaws"]
+    )

@@ -5,6 +5,7 @@ a related remark.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from gistmill.document import Role, Sentence
 from gistmill.rankers.ranking import Candidate, best_first
@@ -16,20 +17,26 @@ from gistmill.text.words import count_words
 Signals = dict[str, float]
 
 _WEIGHTS = {
-    "passage_logit": 0.7,
-    "sentence_logit": 0.3,
+    "passage_logit": 0.65,
+    "sentence_logit": 0.35,
     "passage_bm25": 2.0,
     "sentence_bm25": 0.5,
-    "passage_theme": 3.0,
-    "sentence_theme": 3.0,
+    "passage_theme": 6.0,
+    "sentence_theme": 4.0,
     "passage_cosine": 12.0,
     "sentence_cosine": 14.0,
     "flaws": -3.0,
 }
 # Without the cross-encoder, words have to span the whole scale.
 _WEIGHTS_WITHOUT_MODEL = _WEIGHTS | {"passage_bm25": 8.0, "sentence_bm25": 4.0}
-# Above this the model is sure, and an echo of the question's words adds nothing.
-_SURE_LOGIT = 7.0
+# Past these, a logit only rewards an echo of the question, and the best passage's likeness to
+# the theme is only its likeness to itself.
+_CEILINGS = {
+    "passage_logit": 7.0,
+    "sentence_logit": 7.0,
+    "passage_theme": 0.4,
+    "sentence_theme": 0.25,
+}
 _SHARE_READ_AGAIN = 0.55
 
 
@@ -56,7 +63,16 @@ def score_sentences(shortlist: Shortlist) -> list[Candidate]:
             flaws=flaws(sentence),
         )
         scored.append(Candidate(sentence, _weigh(signals), signals=signals))
-    return best_first(scored)
+    scores = {candidate.sentence: candidate.score for candidate in scored}
+    return best_first(replace(c, score=_with_antecedents(c.sentence, scores)) for c in scored)
+
+
+def _with_antecedents(sentence: Sentence, scores: dict[Sentence, float]) -> float:
+    """A sentence that needs another is worth no more than the two are together."""
+    earlier = sentence.leans_on
+    if earlier is None or earlier not in scores:
+        return scores[sentence]
+    return min(scores[sentence], (scores[sentence] + _with_antecedents(earlier, scores)) / 2)
 
 
 def _sentences_of_best_passages(shortlist: Shortlist) -> Iterator[tuple[Sentence, Signals]]:
@@ -91,7 +107,9 @@ def _known(**signals: float | None) -> Signals:
 
 def _weigh(signals: Signals) -> float:
     weights = _WEIGHTS if "passage_logit" in signals else _WEIGHTS_WITHOUT_MODEL
-    return sum(weights[name] * min(value, _SURE_LOGIT) for name, value in signals.items())
+    return sum(
+        weights[name] * min(value, _CEILINGS.get(name, value)) for name, value in signals.items()
+    )
 
 
 def _shares_of_best(scores: list[float]) -> list[float]:

@@ -64,7 +64,7 @@ class _Draft:
         self, candidate: Candidate, *, alone: bool = False, overlapping: bool = False
     ) -> bool:
         """Add a sentence, with any it leans on, if all of that is new and fits."""
-        chain = [candidate.sentence] if alone else _with_antecedents(candidate.sentence)
+        chain = [candidate.sentence] if alone else candidate.sentence.with_antecedents()
         places = {sentence.place for sentence in self.scores}
         new = [sentence for sentence in chain if sentence.place not in places]
         if not new or len(new) > _LONGEST_CHAIN:
@@ -107,13 +107,6 @@ class _Draft:
 
     def _claim_of(self, sentence: Sentence) -> Claim:
         return self._claim(sentence.text, self._language(sentence.document))
-
-
-def _with_antecedents(sentence: Sentence) -> list[Sentence]:
-    chain = [sentence]
-    while (earlier := chain[-1].leans_on) and len(chain) <= 2 * _LONGEST_CHAIN:
-        chain.append(earlier)
-    return chain[::-1]
 
 
 def _reading_order(scores: dict[Sentence, float]) -> list[Sentence]:

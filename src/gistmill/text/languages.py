@@ -74,6 +74,7 @@ _SCRIPTS = {
     "tamil": "\u0b80-\u0bff",
 }
 _LATIN_WORD = re.compile("[a-zß-ž]+")
+_NOT_LATIN = re.compile("[^\x00-\u036f\u1e00-\u2fff]{2}")
 _SAMPLE_CHARACTERS = 1000
 
 
@@ -93,7 +94,7 @@ def _sample(text: str) -> str:
 
 
 def _by_script(sample: str) -> str | None:
-    if max(sample, default="") < "\u0370" or sample.isascii():
+    if not _NOT_LATIN.search(sample):
         return None
     letters = Counter({n: len(re.findall(f"[{s}]", sample)) for n, s in _SCRIPTS.items()})
     if letters["japanese"] * 10 > letters["chinese"]:

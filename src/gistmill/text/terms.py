@@ -9,13 +9,12 @@ from functools import cache, lru_cache
 import Stemmer
 
 from gistmill.text.languages import ENGLISH, FUNCTION_WORDS
-from gistmill.text.words import HAN, HANGUL, KANA, THAI
+from gistmill.text.words import HAN, HANGUL, KANA, THAI, is_western
 
 _UNSPACED = f"{HAN}{KANA}{HANGUL}{THAI}"
 _INDIC_SIGNS = "\u0900-\u0963\u0b82-\u0bcd"  # vowel signs, which \w does not match
-_ASCII_TOKEN = re.compile("[a-z0-9]+")
-_TOKEN = re.compile(f"([{_UNSPACED}]+)|((?:[^\\W_{_UNSPACED}]|[{_INDIC_SIGNS}])+)")
-_HAN = re.compile(f"[{HAN}]")
+_WORD = re.compile(r"[^\W_]+")
+_RUN_OR_WORD = f"([{_UNSPACED}]+)|((?:[^\\W_{_UNSPACED}]|[{_INDIC_SIGNS}])+)"
 _ACRONYM = re.compile(r"\b(?!AND\b|OR\b|NOT\b)([A-Z]{2,3})\b")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _STEMMING = threading.Lock()  # a Snowball stemmer keeps state between calls
@@ -23,15 +22,18 @@ _STEMMING = threading.Lock()  # a Snowball stemmer keeps state between calls
 
 def tokens(text: str) -> list[str]:
     """Lower-case words. Scripts that do not space their words give overlapping character pairs."""
-    if text.isascii():
-        return _ASCII_TOKEN.findall(text.lower())
+    text = unicodedata.normalize("NFKC", text).lower().replace("i\u0307", "i")  # Turkish İ
+    if is_western(text):
+        return _WORD.findall(text)
     found: list[str] = []
-    for run, word in _TOKEN.findall(unicodedata.normalize("NFKC", text).lower()):
+    for run, word in re.findall(_RUN_OR_WORD, text):
         if word:
             found.append(word)
         else:
             found += [run[i : i + 2] for i in range(max(1, len(run) - 1))]
-            found += _HAN.findall(run) if len(run) > 1 else []  # many words are one character
+            found += (
+                re.findall(f"[{HAN}]", run) if len(run) > 1 else []
+            )  # many words are one character
     return found
 
 

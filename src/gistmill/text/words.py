@@ -7,21 +7,28 @@ KANA = "\u3040-\u30ff\uff66-\uff9f"
 HANGUL = "\uac00-\ud7af"
 THAI = "\u0e01-\u0e4e"
 
-_UNSPACED_CHARACTER = re.compile(f"[{HAN}{KANA}]")
-_SPACED_WORD = re.compile(f"[^\\W{HAN}{KANA}]+")
+# Wide character classes take milliseconds to compile, so here they wait until they are needed.
+_UNSPACED_CHARACTER = f"[{HAN}{KANA}]"
+_SPACED_WORD = f"[^\\W{HAN}{KANA}]+"
+_EASTERN = re.compile("[^\x00-\u08ff\u1e00-\u2fff]")
+
+
+def is_western(text: str) -> bool:
+    """Whether a text is free of the scripts of South and East Asia."""
+    return text.isascii() or not _EASTERN.search(text)
 
 
 def count_words(text: str) -> int:
     """Words between white space. Two Chinese or Japanese characters count as one word."""
     chunks = text.split()
-    if text.isascii() or not _UNSPACED_CHARACTER.search(text):
+    if is_western(text):
         return len(chunks)
     return sum(map(_words_in_chunk, chunks))
 
 
 def _words_in_chunk(chunk: str) -> int:
-    characters = len(_UNSPACED_CHARACTER.findall(chunk))
-    return (characters + 1) // 2 + len(_SPACED_WORD.findall(chunk)) if characters else 1
+    characters = len(re.findall(_UNSPACED_CHARACTER, chunk))
+    return (characters + 1) // 2 + len(re.findall(_SPACED_WORD, chunk)) if characters else 1
 
 
 def counted(number: int, noun: str) -> str:
