@@ -23,6 +23,7 @@ FINDING = "Aspirin lowers the risk of stroke."
 @pytest.fixture
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("GISTMILL_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("HF_HOME", str(tmp_path / "hf"))  # or a copy there would be used
     return tmp_path / "home"
 
 

@@ -4,7 +4,7 @@ from docxs import STRICT, docx, paragraph, run, simple_docx, table, zipped
 from gistmill.document import page_and_line
 from gistmill.errors import UnreadableError
 from gistmill.readers import docx_package
-from gistmill.readers.docx import read_docx
+from gistmill.readers.docx.reader import read_docx
 
 RAISED = '<w:vertAlign w:val="superscript"/>'
 NEW_PAGE = "<w:r><w:lastRenderedPageBreak/></w:r>"
@@ -97,7 +97,7 @@ def test_cited_footnotes_follow_the_body_and_other_parts_stay_out():
     body = paragraph(run("Claim."), wrap("r", '<w:footnoteReference w:id="2"/>')) + plain("End.")
     notes = "".join(f'<w:footnote w:id="{n}">{plain(f"Note {n}.")}</w:footnote>' for n in (1, 2))
     data = docx(body, footnotes=notes, comments=plain("Hm."), header=plain("Draft"))
-    assert read_docx(data).text == "Claim.\n\nEnd.\n\nNote 2."
+    assert read_docx(data).text == "Claim.\n\nEnd.\n\nNotes\n\nNote 2."
 
 
 @pytest.mark.parametrize(

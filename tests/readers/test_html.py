@@ -1,7 +1,7 @@
 import pytest
 
 from gistmill.errors import UnreadableError
-from gistmill.readers.html import read_html
+from gistmill.readers.html.reader import read_html
 
 
 def blocks(document):

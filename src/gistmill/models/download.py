@@ -1,6 +1,7 @@
 """Download a model's files from the Hugging Face hub: the only use of the network."""
 
 import logging
+import os
 import sys
 from pathlib import Path
 
@@ -14,6 +15,7 @@ _OPTIONAL = ("1_Pooling/config.json", "sentence_bert_config.json")
 
 def download(hub_id: str, revision: str, folder: Path) -> None:
     """Fetch weights, configuration and tokenizer. Code and pickles are never fetched."""
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # read when the library is imported
     from huggingface_hub import hf_hub_download
     from huggingface_hub.utils.tqdm import disable_progress_bars
 

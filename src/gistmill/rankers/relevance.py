@@ -21,6 +21,7 @@ _OWN_MATCH = {"sentence_logit": 11.0, "sentence_cosine": 0.15, "sentence_bm25": 
 # The cross-encoder gives about -11 to any unrelated text, and cannot tell such texts apart.
 _UNRELATED_LOGIT = -9.0
 _ANSWERING_LOGIT = 1.0
+_WITH_SEQUELS = 3
 _SHORT_ANSWER_WORDS = 60
 _LONGEST_ANSWER_WORDS = 350
 
@@ -36,7 +37,7 @@ def sort_out(ranked: Sequence[Candidate], search: WordSearch) -> list[Candidate]
     taken = {candidate.sentence for candidate in answering} | {
         candidate.sentence
         for candidate in ranked
-        if any(_is_sequel(candidate, earlier, words) for earlier in answering)
+        if any(_is_sequel(candidate, earlier, words) for earlier in answering[:_WITH_SEQUELS])
     }
     vocabulary = set().union(*(words[candidate.sentence] for candidate in matching))
     related = [

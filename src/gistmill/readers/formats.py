@@ -8,7 +8,7 @@ from pathlib import PurePath
 from gistmill.document import Document
 from gistmill.errors import UnreadableError
 from gistmill.readers.encoding import decode
-from gistmill.readers.markdown_signs import looks_like_markdown
+from gistmill.readers.markdown.signs import looks_like_markdown
 
 _CONVERT = "save it as PDF, DOCX, HTML or text"
 _UNSUPPORTED = {
@@ -62,7 +62,7 @@ def _read_zip(data: bytes) -> Document:
     except zipfile.BadZipFile as error:
         raise UnreadableError("it is cut off or damaged", "get a fresh copy") from error
     if any(name.startswith("word/") for name in names):
-        from gistmill.readers.docx import read_docx
+        from gistmill.readers.docx.reader import read_docx
 
         return read_docx(data)
     if "[Content_Types].xml" in names or "mimetype" in names:
@@ -77,11 +77,11 @@ def _read_text(data: bytes, suffix: str) -> Document:
     if not _HTML_PAGE.match(head) and _XML.match(head):
         raise UnreadableError("it is XML of a kind that gistmill does not read", _CONVERT)
     if _is_html(text, suffix):
-        from gistmill.readers.html import read_html
+        from gistmill.readers.html.reader import read_html
 
         return read_html(text)
     if suffix in (".md", ".markdown") or looks_like_markdown(text):
-        from gistmill.readers.markdown import read_markdown
+        from gistmill.readers.markdown.reader import read_markdown
 
         return read_markdown(text)
     return Document(text)

@@ -3,8 +3,8 @@
 import re
 
 from gistmill.document import Role
-from gistmill.readers.html_tags import ROLE_OF_TAG
-from gistmill.readers.html_tree import Element
+from gistmill.readers.html.tags import ROLE_OF_TAG
+from gistmill.readers.html.tree import Element
 
 _FURNITURE_TAGS = frozenset("button dialog footer nav".split())
 _FURNITURE_ROLES = frozenset(

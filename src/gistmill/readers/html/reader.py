@@ -8,9 +8,9 @@ from typing import NamedTuple
 from gistmill.document import Document, Role, one_line
 from gistmill.errors import UnreadableError
 from gistmill.readers.builder import DocumentBuilder
-from gistmill.readers.html_article import find_article
-from gistmill.readers.html_tags import BLOCK_TAGS, ROLE_OF_TAG
-from gistmill.readers.html_tree import Element, parse_page
+from gistmill.readers.html.article import find_article
+from gistmill.readers.html.tags import BLOCK_TAGS, ROLE_OF_TAG
+from gistmill.readers.html.tree import Element, parse_page
 from gistmill.readers.paragraphs import (
     Cell,
     Paragraph,

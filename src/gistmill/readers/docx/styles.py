@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from gistmill.document import Role
-from gistmill.readers.docx_package import Element, attribute, child
+from gistmill.readers.docx.package import Element, attribute, child
 
 Format = Mapping[str, str]
 

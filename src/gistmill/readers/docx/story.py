@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from gistmill.document import Role, one_line
-from gistmill.readers.docx_package import Element, attribute, child, name_of
-from gistmill.readers.docx_styles import Format, Styles, is_on, role_of
+from gistmill.readers.docx.package import Element, attribute, child, name_of
+from gistmill.readers.docx.styles import Format, Styles, is_on, role_of
 from gistmill.readers.paragraphs import Cell, Paragraph
 from gistmill.readers.superscripts import Run, join_runs
 

@@ -7,8 +7,8 @@ from markdown_it.token import Token
 
 from gistmill.document import Document, Role, one_line
 from gistmill.readers.builder import DocumentBuilder
-from gistmill.readers.markdown_inline import closed_tags, plain_paragraphs
-from gistmill.readers.markdown_parser import make_parser
+from gistmill.readers.markdown.inline import closed_tags, plain_paragraphs
+from gistmill.readers.markdown.parser import make_parser
 from gistmill.readers.paragraphs import Paragraph, is_prose_not_code
 
 _FRONT_MATTER = re.compile(

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Set
 from markdown_it.token import Token
 
 from gistmill.document import Role
-from gistmill.readers.html_tags import BLOCK_TAGS, ROLE_OF_TAG
+from gistmill.readers.html.tags import BLOCK_TAGS, ROLE_OF_TAG
 from gistmill.readers.paragraphs import Paragraph, reads_as_prose
 from gistmill.readers.superscripts import Run, join_runs
 

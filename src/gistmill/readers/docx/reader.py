@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from gistmill.document import Document, one_line
+from gistmill.document import Document, Role, one_line
 from gistmill.errors import UnreadableError
 from gistmill.readers.builder import DocumentBuilder
-from gistmill.readers.docx_package import Element, Package, attribute, child
-from gistmill.readers.docx_story import PAGE_BREAK, Story
-from gistmill.readers.docx_styles import Styles
+from gistmill.readers.docx.package import Element, Package, attribute, child
+from gistmill.readers.docx.story import PAGE_BREAK, Story
+from gistmill.readers.docx.styles import Styles
 from gistmill.readers.paragraphs import Paragraph, set_data_aside
 
 
@@ -19,7 +19,10 @@ def read_docx(data: bytes) -> Document:
         raise UnreadableError("it is not a Word document", "export it as DOCX, PDF or text")
     story = Story(Styles(package.read_related("styles", owner=main)))
     paragraphs = list(set_data_aside(_one_break_a_row(story.paragraphs(body))))
-    for note in _notes(package, main, story.notes):
+    notes = _notes(package, main, story.notes)
+    # Without a heading they would count as part of the last section, often the references.
+    paragraphs += [Paragraph("Notes", Role.HEADING)] if notes else []
+    for note in notes:
         paragraphs += set_data_aside(story.paragraphs(note))
     if not any(paragraph.text.strip() for paragraph in paragraphs):
         raise UnreadableError("it holds no text", "if its pages are pictures, run OCR on them")
