@@ -3,7 +3,7 @@ from docxs import STRICT, docx, paragraph, run, simple_docx, table, zipped
 
 from gistmill.document import page_and_line
 from gistmill.errors import UnreadableError
-from gistmill.readers import docx_package
+from gistmill.readers.docx import package as docx_package
 from gistmill.readers.docx.reader import read_docx
 
 RAISED = '<w:vertAlign w:val="superscript"/>'
