@@ -10,9 +10,19 @@ if TYPE_CHECKING:
     from gistmill.document import Document
     from gistmill.errors import GistmillError
     from gistmill.library.library import Library
+    from gistmill.metrics.api import rouge
 
 __version__ = "0.1.0"
-__all__ = ["Answer", "Citation", "Document", "GistmillError", "Library", "ask", "summarize"]
+__all__ = [
+    "Answer",
+    "Citation",
+    "Document",
+    "GistmillError",
+    "Library",
+    "ask",
+    "rouge",
+    "summarize",
+]
 
 _HOMES = {
     "Answer": "answer",
@@ -21,6 +31,7 @@ _HOMES = {
     "GistmillError": "errors",
     "Library": "library.library",
     "ask": "api",
+    "rouge": "metrics.api",
     "summarize": "api",
 }
 

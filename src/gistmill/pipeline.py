@@ -22,7 +22,7 @@ def rank(query: Query, library: Library, settings: Settings) -> Ranking:
 def compose(query: Query, ranking: Ranking, library: Library, settings: Settings) -> Answer:
     """Choose from a ranking and cite the choices, or say why there are none."""
     answer = Answer(
-        question=query.text,
+        question=query.wording,
         method=settings.method,
         notices=(*ranking.notices, *library._notices),
         skipped=library.skipped,

@@ -15,6 +15,12 @@ class Query:
     id: str = ""
     type: str | None = None
     references: tuple[str, ...] = ()
+    title: str | None = None  # of a DUC topic, whose narrative is the text
+
+    @property
+    def wording(self) -> str | None:
+        """All that is asked."""
+        return f"{self.title.rstrip('.')}. {self.text}" if self.title else self.text
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from gistmill.cli.ask import ask, summarize
 from gistmill.cli.models import models
 from gistmill.cli.output import warn
 from gistmill.cli.read import read
+from gistmill.cli.rouge import rouge
 from gistmill.cli.run import run
 from gistmill.errors import GistmillError
 
@@ -42,7 +43,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[ask, summarize, read, run, models],
+    commands=[ask, summarize, read, run, rouge, models],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="gistmill")

@@ -16,6 +16,17 @@ method_option = click.option(
     help="How to rank: default, or bm25, which needs no model.",
 )
 
+seed_option = click.option(
+    "--seed",
+    type=click.IntRange(min=0, max=2**32 - 1),
+    default=0,
+    metavar="N",
+    help="Seed of all chance.",
+)
+unicode_option = click.option(
+    "--unicode", is_flag=True, help="Score every script; ROUGE-1.5.5 reads only ASCII."
+)
+
 _ANSWER_OPTIONS = (
     click.option("--words", type=click.IntRange(min=1), metavar="N", help="Say at most N words."),
     click.option("--sentences", type=click.IntRange(min=1), metavar="N", help="Say N sentences."),
@@ -38,6 +49,16 @@ def answer_options(command: Command) -> Command:
     for option in reversed(_ANSWER_OPTIONS):
         command = option(command)
     return command
+
+
+def protocol_option(default: str | None) -> Callable[[Command], Command]:
+    return click.option(
+        "--protocol",
+        type=click.Choice(["duc", "bioasq", "stemmed"]),
+        default=default,
+        show_default=True,
+        help="ROUGE's settings: bioasq is plain, stemmed stems, and duc also cuts at 250 words.",
+    )
 
 
 def format_option(*formats: str) -> Callable[[Command], Command]:

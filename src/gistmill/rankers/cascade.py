@@ -15,16 +15,16 @@ from gistmill.text.questions import asks_about_the_whole
 
 
 def rank_default(query: Query, store: Store, settings: Settings) -> Ranking:
-    if query.text is None or asks_about_the_whole(query.text):
+    if query.wording is None or asks_about_the_whole(query.wording):
         return rank_overview(query, store, settings)
-    return _rank(default_shortlist(query.text, store, settings))
+    return _rank(default_shortlist(query.wording, store, settings))
 
 
 def rank_bm25(query: Query, store: Store, settings: Settings) -> Ranking:
     """The same cascade with no model in it."""
-    if query.text is None or asks_about_the_whole(query.text):
+    if query.wording is None or asks_about_the_whole(query.wording):
         return rank_overview(query, store, settings)
-    shortlist = Shortlist(store, WordSearch(query.text, store), cross_encoder=None)
+    shortlist = Shortlist(store, WordSearch(query.wording, store), cross_encoder=None)
     shortlist.add_by_words(settings.budget.expected_words)
     return _rank(shortlist)
 

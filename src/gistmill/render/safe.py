@@ -40,6 +40,12 @@ def _escaped(word: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", word)
 
 
+def for_spreadsheet(text: str) -> str:
+    """A CSV cell. An apostrophe keeps what would open a formula as text."""
+    line = for_terminal(one_line(text))
+    return f"'{line}" if line.startswith(tuple("=+-@＝＋－＠")) else line
+
+
 def to_json(value: object, indent: int | None = 2) -> str:
     text = json.dumps(value, ensure_ascii=False, indent=indent, default=str)
     return _JSON_CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text)

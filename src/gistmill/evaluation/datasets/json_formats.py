@@ -2,15 +2,31 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 
 from gistmill.document import Document
 from gistmill.evaluation.corpus import Cluster
-from gistmill.evaluation.datasets.records import Record, malformed
+from gistmill.evaluation.datasets.files import File
+from gistmill.evaluation.datasets.records import Record, json_records, malformed
 from gistmill.request import Query
 
 # Takes the record and a name for it, which formats without ids of their own use.
 RecordReader = Callable[[Record, str], Cluster]
+
+
+def is_json(file: File) -> bool:
+    """Whether it opens with an object or an array of them, in UTF-8, -16 or -32."""
+    start = file.content()[:400].translate(None, b"\0\xef\xbb\xbf\xfe\xff \t\r\n")
+    return start.startswith((b"{", b"[{"))
+
+
+def read(file: File, _others: Sequence[File]) -> Iterator[Cluster]:
+    """The first record's fields give the format away; nothing comes of an unknown one."""
+    reader = None
+    for number, record in enumerate(json_records(file), start=1):
+        if not (reader := reader or _reader_for(record)):
+            return
+        yield reader(record, f"{file.name.partition('.')[0]}-{number}")
 
 
 def corpus(record: Record, _name: str) -> Cluster:
@@ -68,7 +84,7 @@ def qmsum(record: Record, name: str) -> Cluster:
 
 
 def squality(record: Record, _name: str) -> Cluster:
-    id = Record(record.need("metadata", dict), record.where).id("passage_id")
+    id = record.child("metadata").id("passage_id")
     queries = [
         Query(
             entry.need("question_text", str),
@@ -83,12 +99,18 @@ def squality(record: Record, _name: str) -> Cluster:
     return Cluster(id, (Document(record.need("document", str), id=id),), tuple(queries))
 
 
-def reader_for(record: Record) -> RecordReader | None:
-    """The format that a record's fields give away."""
+def cnn_dailymail(record: Record, name: str) -> Cluster:
+    article = Document(record.need("article", str), id="article")
+    id = record.id() if "id" in record.fields else name
+    return Cluster(id, (article,), summary="\n".join(record.texts("highlights")) or None)
+
+
+def _reader_for(record: Record) -> RecordReader | None:
     telltales: dict[str, RecordReader] = {
         "body": bioasq,
         "meeting_transcripts": qmsum,
         "document": squality,
+        "article": cnn_dailymail,
         "documents": corpus,
         "queries": corpus,
     }

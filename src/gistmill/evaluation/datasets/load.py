@@ -1,36 +1,62 @@
-"""Read data sets from files and folders."""
+"""Recognise data sets by their content, in files, folders and zips."""
 
-import re
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from gistmill.errors import GistmillError
 from gistmill.evaluation.corpus import Cluster
-from gistmill.evaluation.datasets.json_formats import reader_for
-from gistmill.evaluation.datasets.records import json_records, read_text
+from gistmill.evaluation.datasets import duc, json_formats, news, tdqfs
+from gistmill.evaluation.datasets.files import File, find_files
 
-_BIOASQ_QUESTIONS = re.compile(r'\s*\{\s*"questions"\s*:\s*(?=\[)')
-
-
-def load_datasets(paths: Iterable[str | Path]) -> list[Cluster]:
-    return [cluster for path in map(Path, paths) for cluster in _load(path)]
-
-
-def _load(path: Path) -> Iterator[Cluster]:
-    for file in sorted(path.iterdir()) if path.is_dir() else [path]:
-        yield from _read_json(read_text(file), file)
+_KNOWN = (
+    "gistmill reads its corpus format, BioASQ Task B, TD-QFS, QMSum, SQuALITY, Multi-News, "
+    "CNN/DailyMail and DUC 2005-2007."
+)
 
 
-def _read_json(text: str, path: Path) -> Iterator[Cluster]:
-    questions = _BIOASQ_QUESTIONS.match(text)
-    read = None
-    for number, record in enumerate(
-        json_records(text, path, questions.end() if questions else 0), 1
-    ):
-        read = read or reader_for(record)
-        if read is None:
-            raise GistmillError(
-                f"{record.where}: this is no data set that gistmill knows.",
-                'A record of the corpus format has "id", "documents" and "queries".',
-            )
-        yield read(record, f"{path.name.split('.')[0]}-{number}")
+class _Format(NamedTuple):
+    """How to spot a set's main file, which other files go with it, and how to read them."""
+
+    opens: Callable[[File], bool]
+    read: Callable[[File, Sequence[File]], Iterator[Cluster]]
+    parts: Callable[[File, Sequence[File]], list[File]] = lambda _file, _files: []
+
+
+def load_datasets(
+    paths: Iterable[str | os.PathLike[str]], note: Callable[[str], None] = lambda _: None
+) -> list[Cluster]:
+    """Every cluster, in order. `note` hears of files in a folder that are no data set."""
+    paths = list(paths)
+    files = list({file.path: file for path in paths for file in find_files(path)}.values())
+    formats = [
+        _Format(lambda file: bool(tdqfs.parts(file, files)), tdqfs.read, tdqfs.parts),
+        _Format(json_formats.is_json, json_formats.read),
+        _Format(duc.has_topics, duc.read, duc.parts),
+        _Format(news.has_highlights, news.read_story),
+        _Format(news.has_articles, news.read_multinews, news.summaries_of),
+    ]
+    clusters: list[Cluster] = []
+    unused = {file.path: file for file in files}
+    for file in files:
+        if file.path in unused and (form := next((f for f in formats if f.opens(file)), None)):
+            parts = form.parts(file, files)
+            if found := list(form.read(file, parts)):
+                clusters += found
+                for used in (file, *parts):
+                    unused.pop(used.path, None)
+    _account_for(list(unused.values()), note)
+    if not clusters:
+        raise GistmillError(f"there is no data set in {', '.join(map(str, paths))}.", _KNOWN)
+    return clusters
+
+
+def _account_for(unused: list[File], note: Callable[[str], None]) -> None:
+    for file in unused:
+        if file.named:
+            fault = "this is no data set" if file.content().strip() else "the file is empty"
+            raise GistmillError(f"{file.path}, line 1: {fault}.", _KNOWN)
+    strays = [file for file in unused if not file.name.upper().startswith(("LICEN", "README"))]
+    if strays:
+        more = f" and {len(strays) - 1:,} more" if len(strays) > 1 else ""
+        note(f"Left out, as no part of a data set: {strays[0].path}{more}.")

@@ -1,0 +1,1 @@
+"""ROUGE, for labels, rewards and evaluation alike."""

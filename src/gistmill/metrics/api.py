@@ -1,0 +1,69 @@
+"""The Python door onto ROUGE."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from gistmill.errors import GistmillError
+from gistmill.metrics.protocol import Protocol, find_protocol, metric_name
+from gistmill.metrics.report import RougeReport, report
+
+
+def rouge(
+    summaries: str | Iterable[str],
+    references: str | Iterable[str | Iterable[str]],
+    *,
+    protocol: str | None = None,
+    metrics: str | Sequence[str] | None = None,
+    stem: bool | None = None,
+    word_limit: int | None = None,
+    best_reference: bool = False,
+    unicode: bool = False,
+    seed: int = 0,
+) -> RougeReport:
+    """Score one summary against its references, or a list of summaries against a list of those.
+
+    A text has one sentence a line. `protocol` is "duc", "bioasq" or "stemmed", and the other
+    options change it. `metrics` is as in "1,2,l,s*,su4". The result has `mean`, `intervals`,
+    `items` and `signature`; `result["rouge-2"].f` is the mean F1 of ROUGE-2.
+    """
+    chosen = choose_protocol(protocol, metrics, stem, word_limit, best_reference, unicode)
+    texts = _texts(summaries, "summaries")
+    is_one = isinstance(summaries, str) or isinstance(references, str)
+    sets = [_texts(each, "references") for each in ([references] if is_one else references)]
+    if len(texts) != len(sets):
+        raise GistmillError(
+            f"there are {len(texts)} summaries, but references for {len(sets)}.",
+            "Give a reference, or a list of them, for each summary.",
+        )
+    names = [f"item {number}" for number in range(1, len(texts) + 1)]
+    result = report(list(zip(texts, sets, strict=True)), names, chosen, seed)
+    for notice in result.notices:
+        warnings.warn(notice, stacklevel=2)
+    return result
+
+
+def choose_protocol(
+    protocol: str | None,
+    metrics: str | Sequence[str] | None,
+    stem: bool | None,
+    word_limit: int | None,
+    best_reference: bool,
+    unicode: bool,
+) -> Protocol:
+    """A named protocol, changed by the options that are given."""
+    listed = metrics.split(",") if isinstance(metrics, str) else metrics
+    names = None if listed is None else tuple(dict.fromkeys(metric_name(str(m)) for m in listed))
+    options: dict[str, Any] = {"metrics": names, "stem": stem, "word_limit": word_limit}
+    given = {name: value for name, value in options.items() if value is not None}
+    return replace(find_protocol(protocol), **given, best_reference=best_reference, unicode=unicode)
+
+
+def _texts(given: object, name: str) -> list[str]:
+    listed: list[Any] = (
+        list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    )
+    if not all(isinstance(text, str) for text in listed):
+        raise GistmillError(f"the {name} are not all text.", "Give a string or a list of strings.")
+    return listed

@@ -1,0 +1,81 @@
+"""Turn a summary into the tokens that ROUGE counts."""
+
+import re
+import unicodedata
+
+from gistmill.metrics.protocol import Protocol
+from gistmill.metrics.stemming import stem
+from gistmill.text.words import HAN, KANA, THAI
+
+# The script works on bytes, and keeps only ASCII letters and digits.
+_ASCII_ONLY = bytes(
+    ord(chr(byte).lower()) if bytes([byte]).isalnum() or byte == ord("\n") else ord(" ")
+    for byte in range(256)
+)
+
+
+class Vocabulary(dict[bytes, int]):
+    """Numbers tokens as it meets them. With stemming, the forms of a word share a number."""
+
+    def __init__(self, protocol: Protocol) -> None:
+        self._protocol = protocol
+        self._roots: dict[str, int] = {}
+
+    def __missing__(self, token: bytes) -> int:
+        word = token.decode()
+        root = stem(word) if self._protocol.stem and token.isascii() else word
+        self[token] = self._roots.setdefault(root, len(self._roots))
+        return self[token]
+
+    def tokens(self, text: str) -> list[int]:
+        return list(map(self.__getitem__, _normalised(text, self._protocol).split()))
+
+    def sentences(self, text: str) -> list[list[int]]:
+        """The tokens of each line."""
+        lines = _normalised(text, self._protocol).split(b"\n")
+        return [[self[token] for token in line.split()] for line in lines]
+
+
+def is_mostly_unread(text: str) -> bool:
+    """Whether the script's tokens miss over a quarter of a text's letters."""
+    if text.isascii():
+        return False
+    letters = [character for character in text if character.isalpha()]
+    return 4 * sum(not letter.isascii() for letter in letters) > len(letters)
+
+
+def _normalised(text: str, protocol: Protocol) -> bytes:
+    """Tokens between spaces, with the line ends kept."""
+    data = text.encode(errors="replace")
+    if protocol.word_limit:
+        data = _first_words(data, protocol.word_limit)
+    if protocol.unicode:
+        return unicodedata.normalize("NFKC", data.decode()).casefold().translate(_UNICODE).encode()
+    return data.translate(_ASCII_ONLY)
+
+
+def _first_words(text: bytes, limit: int) -> bytes:
+    lines = []
+    for line in text.split(b"\n"):
+        words = line.split()
+        limit -= bool(words) and line[:1].isspace()  # the script counts an indent as a word
+        lines.append(line if len(words) <= limit else b" ".join(words[:limit]))
+        if (limit := limit - len(words)) <= 0:
+            break
+    return b"\n".join(lines)
+
+
+class _UnicodeTokens(dict[int, str]):
+    """A table for `str.translate`. In scripts without spaces, each character is a token."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        if unicodedata.category(character)[0] not in "LMN":
+            self[code] = "\n" if character == "\n" else " "
+        else:
+            unspaced = re.match(f"[{HAN}{KANA}{THAI}]", character)
+            self[code] = f" {character} " if unspaced else character
+        return self[code]
+
+
+_UNICODE = _UnicodeTokens()

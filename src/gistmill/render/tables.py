@@ -1,0 +1,64 @@
+"""Tables of results, for a terminal, Markdown or a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from gistmill.document import one_line
+from gistmill.render.safe import for_markdown, for_spreadsheet, for_terminal
+
+
+class Table(NamedTuple):
+    """The first column names the rows. The caption says what the figures are."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    caption: Sequence[str] = ()
+
+
+def render_tables(tables: Iterable[Table], form: str) -> str:
+    return "\n\n".join(map(_markdown if form == "markdown" else _text, tables))
+
+
+def render_csv(records: Sequence[dict[str, object]]) -> str:
+    """Numbers stay numbers, and text never becomes a formula."""
+    header = list(dict.fromkeys(name for record in records for name in record))
+    rows: list[Sequence[object]] = [
+        header,
+        *([record.get(name) for name in header] for record in records),
+    ]
+    output = io.StringIO()
+    csv.writer(output, lineterminator="\n").writerows(
+        [for_spreadsheet(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+    return output.getvalue().removesuffix("\n")
+
+
+def percent(value: float, ends: Sequence[float] | None = None) -> str:
+    return f"{100 * value:.1f}" + (f" ({100 * ends[0]:.1f}–{100 * ends[1]:.1f})" if ends else "")
+
+
+def p_value(p: float | None) -> str:
+    return "" if p is None else "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def _text(table: Table) -> str:
+    rows = [[one_line(cell) for cell in row] for row in (table.header, *table.rows)]
+    first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
+    lines = [
+        "  ".join([name.ljust(first), *map(str.rjust, cells, others)]).rstrip()
+        for name, *cells in rows
+    ]
+    return for_terminal("\n".join([*lines, *table.caption]))
+
+
+def _markdown(table: Table) -> str:
+    rule = "|---|" + "--:|" * (len(table.header) - 1)
+    header, *rows = (f"| {' | '.join(map(_cell, row))} |" for row in (table.header, *table.rows))
+    return "\n".join([header, rule, *rows, "", *map(for_markdown, table.caption)]).rstrip()
+
+
+def _cell(text: str) -> str:
+    """Even inside code, a bar would end the cell."""
+    return for_markdown(text.replace("|", "¦"))
