@@ -191,3 +191,46 @@ def test_a_general_summary_finds_the_theme(question):
     else:
         answer = gistmill.summarize(document, sentences=3)
     assert (answer.question, lines(answer)) == (question, theme)
+
+
+@pytest.mark.parametrize("text", ["1 | 2 | 3\n4 | 5 | 6", ""])
+def test_sources_without_a_sentence_say_so(ask, text):
+    answer = ask("What is the dose?", text, always_answer=True)
+    assert answer.reason == "not_in_sources"
+    assert "no sentences" in answer.notices[0]
+
+
+def test_the_same_words_about_two_subjects_both_stay(ask):
+    texts = [
+        f"{drug} was tested. It caused bleeding in six patients."
+        for drug in ("Aspirin", "Warfarin")
+    ]
+    assert ask("What caused bleeding?", *texts).text.count("It caused bleeding") == 2
+
+
+def test_a_recurring_heading_is_read_with_its_subject(ask):
+    text = (
+        "Aspirin\n\nSide effects\n\nNausea and stomach bleeding are common.\n\n"
+        "Warfarin\n\nSide effects\n\nBruising and hair loss are common."
+    )
+    first = ask("What are the side effects of warfarin?", text).sentences
+    best = max(first, key=lambda sentence: sentence.score)
+    assert (best.text[:8], best.citations[0].section) == ("Bruising", "Warfarin > Side effects")
+
+
+def test_a_list_under_a_heading_is_given_whole(ask):
+    text = "Side effects of zorvex\n\n- Nausea\n- Dry mouth\n- Headache\n\nStorage\n\nKeep it cool."
+    answer = ask("What are the side effects of zorvex?", text)
+    assert lines(answer) == ["Nausea", "Dry mouth", "Headache"]
+
+
+def test_a_question_for_a_section_gets_that_section(examples):
+    answer = gistmill.ask("What methods were used?", examples / "caffeine-trial.md")
+    assert {sentence.citations[0].section for sentence in answer.sentences} == {"Methods"}
+
+
+def test_an_answer_about_another_subject_is_declined_or_flagged():
+    text = "Flurazepam is a sleeping pill. The most common side effects are dizziness and falls."
+    answer = gistmill.ask("What are the side effects of donepezil?", Document(text))
+    assert 'never say "donepezil"' in answer.notices[0]
+    assert not gistmill.ask("What are the side effects of flurazepam?", Document(text)).notices

@@ -8,6 +8,8 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from gistmill.errors import GistmillError
+
 _LONGEST_LOOK_BACK = 8
 
 
@@ -59,6 +61,11 @@ class Document:
     _layout: Layout | None = field(default=None, repr=False, compare=False)
 
     def __post_init__(self) -> None:
+        if not isinstance(self.text, str):
+            raise GistmillError(
+                f"a Document's text cannot be of type {type(self.text).__name__}.",
+                "Give a string, or pass a file's path as the source.",
+            )
         if not self.id:
             object.__setattr__(self, "id", stable_id(f"{self.source}\n{self.text}"))
         if not self.source:

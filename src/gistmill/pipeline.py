@@ -12,11 +12,14 @@ from gistmill.request import Query, Settings
 from gistmill.selection.choose import Choice
 from gistmill.text.words import count_words
 
+_NO_PROSE = "The sources hold no sentences to quote; headings, tables and code are never quoted."
+
 
 def rank(query: Query, library: Library, settings: Settings) -> Ranking:
-    if not len(library):
-        return Ranking([], answerable=False)
-    return find_method(settings.method).rank(query, library._store, settings)
+    method = find_method(settings.method)
+    if not library._store.passage_count():
+        return Ranking([], answerable=False, notices=(_NO_PROSE,))
+    return method.rank(query, library._store, settings)
 
 
 def compose(query: Query, ranking: Ranking, library: Library, settings: Settings) -> Answer:

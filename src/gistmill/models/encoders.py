@@ -22,6 +22,7 @@ Floats = NDArray[np.float32]
 
 _BATCH_TOKENS = 384  # small batches of like length waste little on padding and stay in cache
 _MOST_WORKERS = 8
+_COMMON_TOKENS = 13_000
 
 
 class _Encoder:
@@ -102,6 +103,12 @@ class CrossEncoder(_Encoder):
         while len(self._tokenizer.encode(question).ids) > self._settings["max_tokens"] // 2:
             question = question[: len(question) * 3 // 4]
         return question
+
+    def knows_well(self, word: str) -> bool:
+        """Whether a word is a common one. Vocabularies list those whole, and early."""
+        bare = self._tokenizer.encode("").ids
+        pieces = [piece for piece in self._tokenizer.encode(word.lower()).ids if piece not in bare]
+        return len(pieces) == 1 and pieces[0] < _COMMON_TOKENS
 
     def _logits(self, output: Any, _: list[Tokens]) -> Floats:
         assert self._head is not None

@@ -3,6 +3,7 @@
 from gistmill.library.store import Store
 from gistmill.models.catalog import DEFAULT_EMBEDDER, DEFAULT_RANKER, MULTILINGUAL_EMBEDDER
 from gistmill.rankers import confidence
+from gistmill.rankers.mentions import unmentioned
 from gistmill.rankers.overview import rank_overview
 from gistmill.rankers.ranking import Ranking
 from gistmill.rankers.relevance import sort_out
@@ -11,20 +12,18 @@ from gistmill.request import Query, Settings
 from gistmill.retrieval.shortlist import Shortlist
 from gistmill.retrieval.words import WordSearch
 from gistmill.text.languages import ENGLISH, detect_language
-from gistmill.text.questions import asks_about_the_whole
 
 
 def rank_default(query: Query, store: Store, settings: Settings) -> Ranking:
-    if query.wording is None or asks_about_the_whole(query.wording):
-        return rank_overview(query, store, settings)
-    return _rank(default_shortlist(query.wording, store, settings))
+    overview = rank_overview(query, store, settings)
+    return overview or _rank(default_shortlist(query.wording or "", store, settings))
 
 
 def rank_bm25(query: Query, store: Store, settings: Settings) -> Ranking:
     """The same cascade with no model in it."""
-    if query.wording is None or asks_about_the_whole(query.wording):
-        return rank_overview(query, store, settings)
-    shortlist = Shortlist(store, WordSearch(query.wording, store), cross_encoder=None)
+    if overview := rank_overview(query, store, settings):
+        return overview
+    shortlist = Shortlist(store, WordSearch(query.wording or "", store), cross_encoder=None)
     shortlist.add_by_words(settings.budget.expected_words)
     return _rank(shortlist)
 
@@ -69,8 +68,13 @@ def _rank(shortlist: Shortlist) -> Ranking:
         return Ranking([], answerable=False, notices=tuple(shortlist.notices))
     candidates = score_sentences(shortlist)
     scores = passage_scores(shortlist)
+    kept = sort_out(candidates, shortlist.search)
+    documents = {candidate.sentence.document for candidate in kept if candidate.relevant}
+    if words := unmentioned(shortlist, documents):
+        listed = " or ".join(f'"{word}"' for word in words[:3])
+        shortlist.notices.append(f"The closest sources never say {listed}; check their subject.")
     return Ranking(
-        sort_out(candidates, shortlist.search),
+        kept,
         answerable=confidence.is_answerable(shortlist, candidates),
         nearest=shortlist.hits[scores.index(max(scores))].passage,
         notices=tuple(shortlist.notices),

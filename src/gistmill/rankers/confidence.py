@@ -7,6 +7,7 @@ The thresholds were chosen on training questions asked of their own and of the w
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from gistmill.rankers.mentions import unmentioned
 from gistmill.rankers.ranking import Candidate
 from gistmill.retrieval.shortlist import Shortlist
 from gistmill.text.form import is_personal
@@ -25,7 +26,7 @@ _PERSONAL = _Bar(logit=-4, cosine=0.37)
 _GOOD_LOGIT = 1
 _LOGITS_FOR_COVERAGE = 5
 _LOGITS_FOR_NO_MEANING_SEARCH = 2
-_ENOUGH_WORDS = 0.35
+_ENOUGH_WORDS, _ENOUGH_WORDS_IN_FEW = 0.35, 1 / 3
 # A middling cosine counts when it stands alone, well clear of a large field.
 _LONE_COSINE, _LONE_LEAD, _LARGE_FIELD = 0.35, 0.12, 20
 
@@ -37,6 +38,9 @@ def found_something_good(shortlist: Shortlist) -> bool:
 
 def is_answerable(shortlist: Shortlist, candidates: Sequence[Candidate]) -> bool:
     hits, signals = shortlist.hits, [candidate.signals for candidate in candidates]
+    # Alone, a sentence may seem to answer for any subject, so then its passage has to.
+    if candidates and unmentioned(shortlist, [candidates[0].sentence.document]):
+        signals = signals if _bar(shortlist) is _PERSONAL else []
     logit = _best([*(h.logit for h in hits), *(s.get("sentence_logit") for s in signals)])
     cosine = _best([*(h.cosine for h in hits), *(s.get("sentence_cosine") for s in signals)])
     if cosine is not None and (
@@ -44,7 +48,10 @@ def is_answerable(shortlist: Shortlist, candidates: Sequence[Candidate]) -> bool
     ):
         return True
     if logit is None:
-        return (_coverage(shortlist) + shortlist.search.familiarity()) / 2 >= _ENOUGH_WORDS
+        familiar = shortlist.search.familiarity()
+        if shortlist.store.passage_count() < _LARGE_FIELD:  # too few to tell rare words by
+            return familiar >= _ENOUGH_WORDS_IN_FEW
+        return (_coverage(shortlist) + familiar) / 2 >= _ENOUGH_WORDS
     return _logit_passes(shortlist, logit + _LOGITS_FOR_NO_MEANING_SEARCH * (cosine is None))
 
 

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 
 from gistmill.document import Role, Sentence
@@ -10,6 +11,8 @@ from gistmill.library.store import Store
 from gistmill.rankers.ranking import Candidate, Ranking, best_first
 from gistmill.request import Query, Settings
 from gistmill.text.form import flaws
+from gistmill.text.questions import asks_about_the_whole
+from gistmill.text.sections import section_asked_for
 from gistmill.text.terms import terms
 from gistmill.text.vectors import cosine, unit_vector
 from gistmill.text.words import count_words
@@ -26,7 +29,17 @@ _LEAST_WORDS = 50
 _ENOUGH_WORDS = 180
 
 
-def rank_overview(_query: Query, store: Store, settings: Settings) -> Ranking:
+def rank_overview(query: Query, store: Store, settings: Settings) -> Ranking | None:
+    """For no question, one about the whole, or one for a section that the sources have."""
+    whole = query.wording is None or asks_about_the_whole(query.wording)
+    if heading := section_asked_for(query.wording or ""):
+        ranking = _rank(store, settings, lambda s: not heading.isdisjoint(terms(s.section or "")))
+        if ranking.candidates:
+            return ranking
+    return _rank(store, settings, lambda _: True) if whole else None
+
+
+def _rank(store: Store, settings: Settings, is_wanted: Callable[[Sentence], bool]) -> Ranking:
     placed: list[tuple[Sentence, int, set[str]]] = []
     for document, spans in store.documents():
         language = store.language_of(document)
@@ -41,7 +54,9 @@ def rank_overview(_query: Query, store: Store, settings: Settings) -> Ranking:
     ranked = best_first(
         Candidate(sentence, near / closest + opening_weight / (1 + position / 2) + _prior(sentence))
         for (sentence, position, _), near in zip(placed, closeness, strict=True)
+        if is_wanted(sentence)
     )
+    ranked = [candidate for candidate in ranked if flaws(candidate.sentence) < 1] or ranked
     total = sum(count_words(sentence.text) for sentence, _, _ in placed)
     room = min(_ENOUGH_WORDS, max(_LEAST_WORDS, _SHARE_OF_THE_SOURCES * total))
     candidates: list[Candidate] = []

@@ -21,6 +21,7 @@ _OWN_MATCH = {"sentence_logit": 11.0, "sentence_cosine": 0.15, "sentence_bm25": 
 # The cross-encoder gives about -11 to any unrelated text, and cannot tell such texts apart.
 _UNRELATED_LOGIT = -9.0
 _ANSWERING_LOGIT = 1.0
+_FRAGMENT = 1
 _WITH_SEQUELS = 3
 _SHORT_ANSWER_WORDS = 60
 _LONGEST_ANSWER_WORDS = 350
@@ -44,6 +45,7 @@ def sort_out(ranked: Sequence[Candidate], search: WordSearch) -> list[Candidate]
         replace(candidate, relevant=False)
         for candidate in ranked
         if candidate.sentence not in taken
+        and candidate.signals["flaws"] < _FRAGMENT
         and candidate.score > matching[0].score - _RELATED_WITHIN
         and words[candidate.sentence] & vocabulary
     ]

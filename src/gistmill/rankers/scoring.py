@@ -11,6 +11,8 @@ from gistmill.document import Role, Sentence
 from gistmill.rankers.ranking import Candidate, best_first
 from gistmill.retrieval.shortlist import Shortlist
 from gistmill.text.form import flaws
+from gistmill.text.layout import ends_a_sentence
+from gistmill.text.sections import WITHIN
 from gistmill.text.vectors import cosine
 from gistmill.text.words import count_words
 
@@ -46,7 +48,7 @@ def passage_scores(shortlist: Shortlist) -> list[float]:
 
 def score_sentences(shortlist: Shortlist) -> list[Candidate]:
     listed = list(_sentences_of_best_passages(shortlist))
-    texts = [(_with_lead_in(sentence), sentence.document) for sentence, _ in listed]
+    texts = [(_in_context(sentence), sentence.document) for sentence, _ in listed]
     bm25s = _shares_of_best(shortlist.search.bm25(texts))
     logits, cosines, themes = shortlist.logits(texts), shortlist.cosines(texts), shortlist.themes()
     scored = []
@@ -117,8 +119,12 @@ def _shares_of_best(scores: list[float]) -> list[float]:
     return [score / best for score in scores]
 
 
-def _with_lead_in(sentence: Sentence) -> str:
+def _in_context(sentence: Sentence) -> str:
+    """With the lead-in or heading that says what it is about, if it needs one."""
     lead_in = sentence.leans_on
     if lead_in and lead_in.role is Role.LEAD_IN:
         return f"{lead_in.text} {sentence.text}"
+    is_label = sentence.role is Role.ITEM and not ends_a_sentence(sentence.text)
+    if sentence.section and (is_label or WITHIN in sentence.section):
+        return f"{sentence.section}: {sentence.text}"
     return sentence.text

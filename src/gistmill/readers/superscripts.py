@@ -16,7 +16,7 @@ _READS_WELL_JOINED = re.compile(
 _ORDINAL = re.compile(r"(?:st|nd|rd|th|er?|re|[eè]me)")
 _NUMBER_AT_END = re.compile(r"(?<![\w.,-])(?!(?:19|20)\d\d$)[-\d.,]*\d$|\d[x×]10$")
 _SYMBOL_AT_END = re.compile(
-    r"(?<![^\W\d])(?<!['’])(?:[A-Za-zα-ωΑ-Ω]|[cdkmnµμ]m|ft|in|mi|yd|mc|[Cc]hi|sin|cos)$"
+    r"(?<![^\W\d])(?<!['’])(?:[A-Za-zα-ωΑ-Ω]|[cdkmnµμ]m|ft|in|mol|mi|yd|mc|[Cc]hi|sin|cos)$"
     r"|[-+−/=] ?\w{1,2}\)$"
 )
 _CONTEXT = 24  # characters that are enough to tell what is being raised

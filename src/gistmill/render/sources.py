@@ -68,6 +68,8 @@ def verdict(answer: Answer) -> str:
     searched = counted(answer.documents_searched, "document")
     if answer.reason == "budget_too_small":
         return "No relevant sentence fits in the length allowed."
+    if answer.reason and answer.question is None:
+        return f"There is nothing to summarize ({searched} searched)."
     if answer.reason:
         return f"The sources do not answer this ({searched} searched)."
     return f"Evidence from {answer.documents_cited:,} of {searched}."

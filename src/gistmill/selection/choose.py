@@ -72,10 +72,10 @@ class _Draft:
         words = sum(count_words(sentence.text) for sentence in (*self.scores, *new))
         if not self.settings.budget.allows(words, len(self.scores) + len(new)):
             return False
-        said = [self._claim_of(sentence) for sentence in self.scores if sentence not in chain]
-        if any(self._claim_of(s).says_the_same(claim) for s in new for claim in said):
+        said = [sentence for sentence in self.scores if sentence not in chain]
+        if any(self._is_repeat(sentence, other) for sentence in new for other in said):
             return False
-        if not overlapping and any(map(self._claim_of(candidate.sentence).adds_little_to, said)):
+        if not overlapping and any(self._adds_little(candidate.sentence, other) for other in said):
             return False
         self.scores |= dict.fromkeys(new, candidate.score)
         return True
@@ -93,10 +93,17 @@ class _Draft:
             other
             for passage in self.store.containing(rarest)
             for other in passage.sentences
-            if other.place != sentence.place
-            and self._claim_of(other).says_the_same(claim)
-            and self._same_context(sentence, other)
+            if other.place != sentence.place and self._is_repeat(other, sentence)
         ]
+
+    def _is_repeat(self, sentence: Sentence, said: Sentence) -> bool:
+        same_words = self._claim_of(sentence).says_the_same(self._claim_of(said))
+        return same_words and self._same_context(sentence, said)
+
+    def _adds_little(self, sentence: Sentence, said: Sentence) -> bool:
+        if sentence.leans_on and said.leans_on and not self._same_context(sentence, said):
+            return False
+        return self._claim_of(sentence).adds_little_to(self._claim_of(said))
 
     def _same_context(self, first: Sentence, second: Sentence) -> bool:
         """ "It was safe" says the same only where "it" is the same."""

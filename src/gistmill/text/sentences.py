@@ -47,6 +47,7 @@ _MISSED_BOUNDARY = re.compile(
     # No surname is one of these, so the letter before it is no initial.
     r"|(?<= )[A-Za-z]\. (?=(?:The|This|These|If|In|It|We|For|However|Thus)\b)"
     r"|[°º] ?[CF]\. (?=[A-Z])"
+    r"|(?<=\d) (?:min|sec|hrs?|h|s|wks?|mo|yrs?|ft|lbs?|oz)\. (?=[A-Z][a-z])"
     # Transcripts put a space before the stop, so no abbreviation is in play.
     r"|(?<=\w) [.?!] (?=[A-Z])"
 )

@@ -8,6 +8,7 @@ from gistmill.document import Block, Document, Passage, Role, Sentence, one_line
 from gistmill.text.debris import is_back_matter, is_debris, is_reference_entry
 from gistmill.text.layout import ends_a_sentence, infer_layout
 from gistmill.text.leaning import announces_a_list, points_back
+from gistmill.text.sections import section_names
 from gistmill.text.sentences import Span, sentence_spans, trimmed
 from gistmill.text.words import count_words
 
@@ -27,7 +28,12 @@ def split_sentences(document: Document, language: str) -> list[Sentence]:
     """Every span of a document in order, headings and asides too, each with its role."""
     sentences: list[Sentence] = []
     lead_in = None
-    for block, section in _blocks_in_sections(document):
+    blocks = list(_blocks(document))
+    headings = [one_line(document.text[a:b]) for a, b, role in blocks if role is Role.HEADING]
+    sections, section = iter(section_names(headings)), None
+    for block in blocks:
+        if block.role is Role.HEADING:
+            section = next(sections)
         if block.role is not Role.ITEM:
             lead_in = None
         for start, end, role in _spans(document.text, block, language):
@@ -67,8 +73,8 @@ def _is_full(run: list[Sentence], words: float) -> bool:
     return words > PASSAGE_WORDS and (run[-1].role is not Role.LEAD_IN or words > 2 * PASSAGE_WORDS)
 
 
-def _blocks_in_sections(document: Document) -> Iterator[tuple[Block, str | None]]:
-    section = None
+def _blocks(document: Document) -> Iterator[Block]:
+    """The layout's blocks, with reference lists set aside."""
     in_back_matter = False
     layout = document._layout or infer_layout(document.text)
     for block in layout.blocks:
@@ -76,12 +82,11 @@ def _blocks_in_sections(document: Document) -> Iterator[tuple[Block, str | None]
         if block.role is Role.HEADING or (block.role is Role.PROSE and is_back_matter(text)):
             # In plain text an entry without a final stop can pass for a heading.
             in_back_matter = is_back_matter(text) or (in_back_matter and is_reference_entry(text))
-            section = text
-            yield block._replace(role=Role.HEADING), section
+            yield block._replace(role=Role.HEADING)
         elif is_reference_entry(text) or (in_back_matter and not _is_running_prose(text)):
-            yield block._replace(role=Role.ASIDE), section
+            yield block._replace(role=Role.ASIDE)
         else:
-            yield block, section
+            yield block
 
 
 def _is_running_prose(text: str) -> bool:
