@@ -35,7 +35,7 @@ def compose(query: Query, ranking: Ranking, library: Library, settings: Settings
     nearest = cite(near[0], near[-1]) if near else None
     if not ranking.candidates or not (ranking.answerable or settings.always_answer):
         return replace(answer, reason="not_in_sources", nearest=nearest)
-    choices = find_method(settings.method).choose(ranking, library._store, settings)
+    choices = find_method(settings.method).choose(query, ranking, library._store, settings)
     if not choices:
         notices = (*answer.notices, _words_needed(ranking))
         return replace(answer, reason="budget_too_small", nearest=nearest, notices=notices)
@@ -55,7 +55,8 @@ def _cited(choice: Choice) -> AnswerSentence:
 
 
 def _words_needed(ranking: Ranking) -> str:
-    shortest = min(count_words(c.sentence.text) for c in ranking.candidates if c.relevant)
+    relevant = [c for c in ranking.candidates if c.relevant] or ranking.candidates
+    shortest = min(count_words(candidate.sentence.text) for candidate in relevant)
     return f"The shortest relevant sentence has {shortest} words; allow at least that with --words."
 
 

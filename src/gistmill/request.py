@@ -1,10 +1,11 @@
 """What is asked, how much may be said, and by which method."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gistmill.errors import GistmillError
 
 DEFAULT_WORDS = 250
+_PAPER_LENGTHS = {"summary": 6, "factoid": 2, "yesno": 2, "list": 3}
 
 
 @dataclass(frozen=True)
@@ -23,12 +24,19 @@ class Query:
         return f"{self.title.rstrip('.')}. {self.text}" if self.title else self.text
 
 
+def paper_length(query: Query) -> int:
+    """Mollá and Jones's number of sentences (table 2). Any other question counts as a summary."""
+    return _PAPER_LENGTHS.get(query.type or "", _PAPER_LENGTHS["summary"])
+
+
 @dataclass(frozen=True)
 class Budget:
     """A ceiling on words or on sentences. With neither, the question decides the length."""
 
     words: int | None = None
     sentences: int | None = None
+    by_type: bool = False  # each question gets its `paper_length`
+    cap: int | None = None  # words, on top of the rest
 
     def __post_init__(self) -> None:
         if self.words is not None and self.sentences is not None:
@@ -46,7 +54,12 @@ class Budget:
         """About how much text an answer can take."""
         return 30 * self.sentences if self.sentences else self.words or DEFAULT_WORDS
 
+    def for_query(self, query: Query) -> "Budget":
+        return replace(self, sentences=paper_length(query)) if self.by_type else self
+
     def allows(self, words: int, sentences: int) -> bool:
+        if self.cap is not None and words > self.cap:
+            return False
         if self.sentences is not None:
             return sentences <= self.sentences
         return words <= (self.words or DEFAULT_WORDS)

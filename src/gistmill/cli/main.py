@@ -9,6 +9,8 @@ import click
 
 from gistmill import __version__
 from gistmill.cli.ask import ask, summarize
+from gistmill.cli.correlate import correlate
+from gistmill.cli.evaluate import evaluate
 from gistmill.cli.models import models
 from gistmill.cli.output import warn
 from gistmill.cli.read import read
@@ -43,7 +45,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[ask, summarize, read, run, rouge, models],
+    commands=[ask, summarize, read, run, evaluate, rouge, correlate, models],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="gistmill")

@@ -1,11 +1,18 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+if TYPE_CHECKING:
+    from gistmill.request import Settings
+
 Command = TypeVar("Command", bound=Callable[..., Any])
+
+METHOD_NAMES = "default, bm25, lead, firstn, termfreq, lexrank or cosine"
+OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
 
 sources_argument = click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
 datasets_argument = click.argument("datasets", metavar="DATASET...", nargs=-1, required=True)
@@ -13,9 +20,17 @@ method_option = click.option(
     "--method",
     default="default",
     metavar="NAME",
-    help="How to rank: default, or bm25, which needs no model.",
+    help=f"How to rank: {METHOD_NAMES}. Only the first needs a model.",
 )
 
+lengths_option = click.option(
+    "--lengths",
+    type=click.Choice(["paper"]),
+    help="Mollá and Jones's numbers of sentences: summary 6, factoid 2, yes/no 2, list 3.",
+)
+plot_option = click.option(
+    "--plot", type=OUTPUT_FILE, metavar="FILE", help="Draw the results as PNG, SVG or PDF."
+)
 seed_option = click.option(
     "--seed",
     type=click.IntRange(min=0, max=2**32 - 1),
@@ -49,6 +64,21 @@ def answer_options(command: Command) -> Command:
     for option in reversed(_ANSWER_OPTIONS):
         command = option(command)
     return command
+
+
+def settings_from(
+    words: int | None,
+    sentences: int | None,
+    lengths: str | None,
+    cap: int | None = None,
+    **options: Any,
+) -> "Settings":
+    """What the answer options and `--lengths` ask for."""
+    from gistmill.request import Budget, Settings
+
+    if lengths and (words or sentences):
+        raise click.UsageError("Give only one of --words, --sentences and --lengths.")
+    return Settings(budget=Budget(words, sentences, bool(lengths), cap), **options)
 
 
 def protocol_option(default: str | None) -> Callable[[Command], Command]:

@@ -1,6 +1,5 @@
 """Results go to standard output or a file; everything else goes to standard error."""
 
-import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -39,23 +38,23 @@ def terminal_width() -> int | None:
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:
-    """Write a file whole or not at all, so that a failure never costs an earlier result."""
     if str(path) == "-":
         for line in lines:
             show(line)
         return
-    is_device = path.exists() and not path.is_file()
-    target = path if is_device else path.resolve()
-    partial = path if is_device else target.with_name(f".{target.name}.{os.getpid()}.partial")
-    try:
-        partial.parent.mkdir(parents=True, exist_ok=True)
-        with partial.open("w", encoding="utf-8", newline="") as file:
-            file.writelines(f"{line}\n" for line in lines)
-        if not is_device:
-            partial.replace(target)
-    except OSError as error:
-        cause = f"cannot write {path}: {error.strerror}."
-        raise GistmillError(cause, "Name a file in a folder you can write to.") from error
-    finally:
-        if not is_device and partial.exists():
-            partial.unlink()
+    from gistmill.saving import replacing
+
+    with replacing(path) as file:
+        file.writelines(f"{line}\n".encode(errors="replace") for line in lines)
+
+
+def keep_inputs(outputs: Iterable[Path | None], inputs: Iterable[str | Path]) -> None:
+    """Refuse to write over a file that the same command reads or writes."""
+    taken = {Path(path).resolve() for path in inputs}
+    for output in filter(None, outputs):
+        target = output.resolve()
+        if target in taken or (target.exists() and not taken.isdisjoint(target.parents)):
+            raise GistmillError(
+                f"{output} is already in use by this command.", "Name another file."
+            )
+        taken.add(target)

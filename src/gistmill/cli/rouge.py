@@ -31,6 +31,7 @@ def rouge(file: str, seed: int, form: str, **options: Any) -> None:
     from gistmill.evaluation.datasets.records import json_records
     from gistmill.metrics.api import choose_protocol
     from gistmill.metrics.report import report
+    from gistmill.metrics.rouge import MEASURES
     from gistmill.render.tables import Table, percent, render_tables
     from gistmill.text.words import counted
 
@@ -42,11 +43,11 @@ def rouge(file: str, seed: int, form: str, **options: Any) -> None:
         show_json(result.to_dict())
     else:
         rows = [
-            [metric.upper(), *map(percent, mean, zip(*result.intervals[metric], strict=True))]
-            for metric, mean in result.mean.items()
+            [metric.upper(), *(percent(*result.estimate(metric, m)) for m in MEASURES)]
+            for metric in result.mean
         ]
         caption = f"Means of {counted(len(pairs), 'item')} × 100, with 95% bootstrap intervals."
-        table = Table(["", "recall", "precision", "F1"], rows, [caption, result.signature])
+        table = Table(["", *MEASURES.values()], rows, [caption, result.signature])
         show(render_tables([table], form))
     for notice in result.notices:
         warn(notice, label="warning")

@@ -5,8 +5,14 @@ from typing import Any
 
 import click
 
-from gistmill.cli.options import answer_options, datasets_argument, method_option
-from gistmill.cli.output import write_lines
+from gistmill.cli.options import (
+    answer_options,
+    datasets_argument,
+    lengths_option,
+    method_option,
+    settings_from,
+)
+from gistmill.cli.output import keep_inputs, warn, write_lines
 
 
 @click.command()
@@ -19,23 +25,20 @@ from gistmill.cli.output import write_lines
     help="The JSON Lines file to write, or - for standard output.",
 )
 @answer_options
+@lengths_option
 @method_option
-def run(
-    datasets: tuple[str, ...],
-    output: Path,
-    words: int | None,
-    sentences: int | None,
-    **options: Any,
-) -> None:
+@click.option(
+    "--submission",
+    type=click.Choice(["bioasq"]),
+    help="Write the challenge's JSON instead, with ideal answers of at most 200 words.",
+)
+def run(datasets: tuple[str, ...], output: Path, submission: str | None, **options: Any) -> None:
     """Answer every query of a data set, never declining."""
-    from gistmill.errors import GistmillError
+    from gistmill.evaluation.answer_files import SUBMISSION_WORDS, as_lines, as_submission
     from gistmill.evaluation.datasets.load import load_datasets
     from gistmill.evaluation.run import answer_all
-    from gistmill.render.safe import to_json
-    from gistmill.request import Budget, Settings
 
-    if output.resolve() in {Path(dataset).resolve() for dataset in datasets}:
-        raise GistmillError(f"{output} is the data set itself.", "Name another file with -o.")
-    settings = Settings(budget=Budget(words, sentences), **options)
-    answers = answer_all(load_datasets(datasets), settings)
-    write_lines(output, (to_json({"id": q.id, **a.to_dict()}, indent=None) for q, a in answers))
+    keep_inputs([output], set(datasets) - {"-"})
+    settings = settings_from(cap=SUBMISSION_WORDS if submission else None, **options)
+    attempts = answer_all(load_datasets(datasets, warn), settings)
+    write_lines(output, as_submission(attempts) if submission else as_lines(attempts))

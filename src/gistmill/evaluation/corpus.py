@@ -1,8 +1,11 @@
 """What a data set is made of: sets of documents, each with its queries."""
 
-from dataclasses import dataclass
+import random
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, replace
 
 from gistmill.document import Document
+from gistmill.errors import GistmillError
 from gistmill.request import Query
 
 
@@ -22,3 +25,32 @@ class Cluster:
         """The queries; without any, the one task of summarizing the whole."""
         references = (self.summary,) if self.summary else ()
         return self.queries or (Query(None, id=self.id, references=references),)
+
+
+def count_tasks(clusters: Sequence[Cluster]) -> int:
+    return sum(len(cluster.tasks) for cluster in clusters)
+
+
+def tasks_at(clusters: Sequence[Cluster], places: Container[int]) -> list[Cluster]:
+    """The clusters with only some of their tasks, numbered through the whole data set."""
+    kept, start = [], 0
+    for cluster in clusters:
+        if queries := tuple(q for place, q in enumerate(cluster.tasks, start) if place in places):
+            kept.append(replace(cluster, queries=queries))
+        start += len(cluster.tasks)
+    return kept
+
+
+def sample_tasks(clusters: Sequence[Cluster], size: int, seed: int) -> list[Cluster]:
+    total = count_tasks(clusters)
+    return tasks_at(clusters, set(random.Random(seed).sample(range(total), min(size, total))))
+
+
+def with_references(clusters: Sequence[Cluster]) -> list[Cluster]:
+    tasks = (query for cluster in clusters for query in cluster.tasks)
+    if not (places := {place for place, query in enumerate(tasks) if query.references}):
+        raise GistmillError(
+            "no query has a reference answer.",
+            "Name a data set with references; `gistmill run` answers one without.",
+        )
+    return tasks_at(clusters, places)

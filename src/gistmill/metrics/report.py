@@ -10,7 +10,7 @@ import numpy as np
 from gistmill.errors import GistmillError
 from gistmill.metrics.bootstrap import interval_of_mean
 from gistmill.metrics.protocol import Protocol
-from gistmill.metrics.rouge import Pair, Score, Scores, score_pairs
+from gistmill.metrics.rouge import MEASURES, Pair, Score, Scores, score_pairs
 from gistmill.metrics.tokens import is_mostly_unread
 from gistmill.text.words import counted
 
@@ -38,11 +38,16 @@ class RougeReport:
         ends = zip(self.mean, low.tolist(), high.tolist(), strict=True)
         return {metric: (Score(*lower), Score(*upper)) for metric, lower, upper in ends}
 
+    def estimate(self, metric: str, measure: str) -> tuple[float, list[float]]:
+        """The mean of "r", "p" or "f", and the ends of its interval."""
+        mean, *ends = (getattr(s, measure) for s in (self.mean[metric], *self.intervals[metric]))
+        return mean, ends
+
     def to_dict(self) -> dict[str, Any]:
         """What `gistmill rouge --format json` prints."""
         intervals = {
-            metric: dict(zip(Score._fields, map(list, zip(*ends, strict=True)), strict=True))
-            for metric, ends in self.intervals.items()
+            metric: {measure: self.estimate(metric, measure)[1] for measure in MEASURES}
+            for metric in self.mean
         }
         return {
             "signature": self.signature,

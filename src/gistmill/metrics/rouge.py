@@ -8,6 +8,8 @@ from gistmill.metrics.protocol import Protocol
 from gistmill.metrics.subsequences import union_hits
 from gistmill.metrics.tokens import Vocabulary
 
+MEASURES = {"r": "recall", "p": "precision", "f": "F1"}
+
 _BATCH_CHARACTERS = 40_000  # enough to hide NumPy's overhead, few enough to stay in cache
 
 

@@ -70,15 +70,18 @@ def _strip_derivation(word: str) -> str:
 
 def _tidy(word: str) -> str:
     """Step 5."""
-    if not _is_one_short_syllable(word[:-1]):
+    if word.endswith("e") and not _is_one_short_syllable(word[:-1]):
         word = _replace(word, {"e": ""}, least_measure=1)
     return word[:-1] if word.endswith("ll") and _measure(word) > 1 else word
 
 
 def _replace(word: str, rules: Mapping[str, str], least_measure: int) -> str:
-    suffix = _longest_suffix(word, rules)
+    suffixes = tuple(rules)
+    if not word.endswith(suffixes):
+        return word
+    suffix = _longest_suffix(word, suffixes)
     root = word.removesuffix(suffix)
-    return root + rules[suffix] if suffix and _measure(root) >= least_measure else word
+    return root + rules[suffix] if _measure(root) >= least_measure else word
 
 
 def _longest_suffix(word: str, suffixes: Iterable[str]) -> str:
@@ -90,7 +93,8 @@ def _measure(root: str) -> int:
 
 
 def _is_one_short_syllable(root: str) -> bool:
-    return _shape(root).lstrip("c") == "vc" and _shape(root)[0] == "c" and root[-1] not in "wxy"
+    shape = _shape(root)
+    return shape.lstrip("c") == "vc" and shape[0] == "c" and root[-1] not in "wxy"
 
 
 def _shape(root: str) -> str:

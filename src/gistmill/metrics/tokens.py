@@ -40,14 +40,14 @@ def is_mostly_unread(text: str) -> bool:
     """Whether the script's tokens miss over a quarter of a text's letters."""
     if text.isascii():
         return False
-    letters = [character for character in text if character.isalpha()]
-    return 4 * sum(not letter.isascii() for letter in letters) > len(letters)
+    unread = sum(map(str.isalpha, "".join(re.findall(r"[^\0-\x7f]+", text))))
+    return 3 * unread > len(text.encode(errors="ignore").translate(_ASCII_ONLY).replace(b" ", b""))
 
 
 def _normalised(text: str, protocol: Protocol) -> bytes:
     """Tokens between spaces, with the line ends kept."""
     data = text.encode(errors="replace")
-    if protocol.word_limit:
+    if protocol.word_limit and len(data) > protocol.word_limit:
         data = _first_words(data, protocol.word_limit)
     if protocol.unicode:
         return unicodedata.normalize("NFKC", data.decode()).casefold().translate(_UNICODE).encode()

@@ -7,7 +7,7 @@ from functools import cache
 from gistmill.document import Sentence
 from gistmill.library.store import Store
 from gistmill.rankers.ranking import Candidate, Ranking
-from gistmill.request import Settings
+from gistmill.request import Query, Settings
 from gistmill.selection.claims import Claim
 from gistmill.text.terms import terms
 from gistmill.text.words import count_words
@@ -25,7 +25,9 @@ class Choice:
     repeats: Sequence[Sentence] = ()
 
 
-def choose_readable(ranking: Ranking, store: Store, settings: Settings) -> list[Choice]:
+def choose_readable(
+    _query: Query, ranking: Ranking, store: Store, settings: Settings
+) -> list[Choice]:
     """Say each thing once, keep sentences with those they lean on, and order for reading."""
     draft = _Draft(store, settings)
     relevant = [candidate for candidate in ranking.candidates if candidate.relevant]

@@ -25,11 +25,15 @@ def _normalised(vector: Vector) -> Vector:
     return {term: value / length for term, value in vector.items()} if length else {}
 
 
-def tfidf_vectors(texts: Sequence[Sequence[str]]) -> list[Vector]:
-    """Unit vectors of texts given as terms, with the smoothed IDF of those texts."""
-    frequency = Counter(term for terms in texts for term in set(terms))
-    idf = {term: 1 + math.log((1 + len(texts)) / (1 + n)) for term, n in frequency.items()}
-    return [unit_vector(terms, idf.__getitem__) for terms in texts]
+class TfIdf:
+    """Unit vectors under the smoothed IDF of some texts, each given as its terms."""
+
+    def __init__(self, texts: Sequence[Sequence[str]]) -> None:
+        frequency = Counter(term for terms in texts for term in dict.fromkeys(terms))
+        self.idf = {term: 1 + math.log((1 + len(texts)) / (1 + n)) for term, n in frequency.items()}
+
+    def vector(self, terms: Iterable[str]) -> Vector:
+        return unit_vector(filter(self.idf.__contains__, terms), self.idf.__getitem__)
 
 
 def cosine(first: Vector, second: Vector) -> float:

@@ -11,7 +11,7 @@ from gistmill.evaluation.datasets.files import File
 
 Value = TypeVar("Value")
 
-_KINDS = {str: "text", list: "a list", dict: "an object", int: "a whole number"}
+_KINDS = {str: "text", list: "a list", dict: "an object", int: "a number"}
 _BIOASQ_WRAPPER = re.compile(
     r'\s*\{(?:\s*"\w+"\s*:\s*"[^"]*"\s*,)*\s*"questions"\s*:\s*(?=\[(?!\s*\{\s*"question_))'
 )
@@ -44,6 +44,10 @@ class Record:
     def id(self, name: str = "id") -> str:
         value = self.fields.get(name)
         return str(value) if isinstance(value, int) else self.need(name, str)
+
+    def number(self, name: str) -> float:
+        value = self.fields.get(name)
+        return value if isinstance(value, float) else self.need(name, int)
 
     def texts(self, name: str, *, keep_blank: bool = False) -> tuple[str, ...]:
         """A list of texts, or a single one."""

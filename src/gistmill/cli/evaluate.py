@@ -1,0 +1,177 @@
+"""`gistmill evaluate`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gistmill.cli.options import (
+    METHOD_NAMES,
+    OUTPUT_FILE,
+    answer_options,
+    format_option,
+    lengths_option,
+    plot_option,
+    protocol_option,
+    seed_option,
+    settings_from,
+    unicode_option,
+)
+from gistmill.cli.output import keep_inputs, show, show_json, warn, write_lines
+
+if TYPE_CHECKING:
+    from gistmill.evaluation.comparison import Comparison
+    from gistmill.evaluation.corpus import Cluster
+
+
+@click.command()
+@click.argument("datasets", metavar="DATASET...", nargs=-1)
+@click.option(
+    "--method",
+    "methods",
+    multiple=True,
+    metavar="NAME[=DIR]",
+    help=f"{METHOD_NAMES}; oracle, greedy-oracle or gold; or a model under a name. Repeatable.",
+)
+@click.option("--answers", multiple=True, metavar="FILE", help="Answers, as from run. Repeatable.")
+@answer_options
+@lengths_option
+@protocol_option(default="stemmed")
+@unicode_option
+@click.option(
+    "--measure",
+    type=click.Choice(["f1", "recall", "precision"]),
+    default="f1",
+    show_default=True,
+    help="What tables show and tests compare.",
+)
+@click.option("--sample", type=click.IntRange(min=1), metavar="N", help="Use N random queries.")
+@seed_option
+@click.option("--per-query", type=OUTPUT_FILE, metavar="CSV", help="Write each query's scores.")
+@plot_option
+@click.option(
+    "--rating-sheet", type=OUTPUT_FILE, metavar="CSV", help="Write a blinded sheet to rate."
+)
+@click.option(
+    "--ratings",
+    type=OUTPUT_FILE,
+    multiple=True,
+    metavar="CSV",
+    help="Score a filled-in sheet; one a rater.",
+)
+@click.option("--key", type=OUTPUT_FILE, metavar="FILE", help="Their key, if not beside the first.")
+@format_option("text", "markdown", "csv", "json")
+def evaluate(
+    datasets: tuple[str, ...],
+    ratings: tuple[Path, ...],
+    key: Path | None,
+    form: str,
+    **options: Any,
+) -> None:
+    """Score methods and files of answers side by side, each against the first.
+
+    A DATASET is a file, zip or folder: the corpus format, BioASQ Task B, TD-QFS, QMSum, SQuALITY,
+    Multi-News, CNN/DailyMail or DUC 2005-2007.
+    """
+    if ratings:
+        _score_ratings(ratings, key, form)
+    elif datasets:
+        _score_systems(datasets, form, **options)
+    else:
+        raise click.UsageError("Name a DATASET, or a filled-in sheet with --ratings.")
+
+
+def _score_systems(
+    datasets: tuple[str, ...],
+    form: str,
+    *,
+    methods: tuple[str, ...],
+    answers: tuple[str, ...],
+    protocol: str,
+    unicode: bool,
+    measure: str,
+    sample: int | None,
+    seed: int,
+    per_query: Path | None,
+    plot: Path | None,
+    rating_sheet: Path | None,
+    **options: Any,
+) -> None:
+    from dataclasses import replace
+
+    from gistmill.evaluation.comparison import Comparison
+    from gistmill.evaluation.human.sheets import check_unused, key_path, write_sheet
+    from gistmill.evaluation.plots import check_plot, plot_comparison
+    from gistmill.evaluation.reports import per_query_records
+    from gistmill.evaluation.scoring import score_systems
+    from gistmill.evaluation.systems import find_systems
+    from gistmill.metrics.protocol import find_protocol
+    from gistmill.metrics.report import script_notices
+    from gistmill.render.tables import render_csv
+
+    settings = settings_from(**options)
+    keep_inputs([per_query, plot, rating_sheet], [*datasets, *answers])
+    check_plot(plot)
+    if rating_sheet:
+        check_unused(rating_sheet)
+    rouge = replace(find_protocol(protocol), unicode=unicode)
+    clusters = _scorable(datasets, sample, seed)
+    for notice in script_notices([("", q.references) for c in clusters for q in c.tasks], rouge):
+        warn(notice, label="warning")
+    systems = find_systems(
+        methods or (() if answers else ("default",)), answers, settings, clusters
+    )
+    comparison = Comparison(score_systems(clusters, systems, rouge), rouge, measure[0], seed)
+    _present(comparison, form)
+    if per_query:
+        write_lines(per_query, [render_csv(per_query_records(comparison))])
+    if plot:
+        plot_comparison(comparison, plot)
+    if rating_sheet:
+        write_sheet(comparison.outcomes, rating_sheet, seed)
+        warn(f"Give the raters {rating_sheet}, and keep {key_path(rating_sheet)} from them.")
+
+
+def _scorable(datasets: tuple[str, ...], sample: int | None, seed: int) -> list["Cluster"]:
+    from gistmill.evaluation.corpus import count_tasks, sample_tasks, with_references
+    from gistmill.evaluation.datasets.load import load_datasets
+
+    loaded = load_datasets(datasets, warn)
+    clusters = with_references(loaded)
+    if left_out := count_tasks(loaded) - count_tasks(clusters):
+        warn(f"Left out {left_out:,} of {count_tasks(loaded):,} queries for want of a reference.")
+    return sample_tasks(clusters, sample, seed) if sample else clusters
+
+
+def _present(comparison: "Comparison", form: str) -> None:
+    from gistmill.evaluation.reports import as_json, as_records, as_tables
+    from gistmill.render.tables import render_csv, render_tables
+
+    if form == "json":
+        show_json(as_json(comparison))
+    elif form == "csv":
+        show(render_csv(as_records(comparison)))
+    else:
+        show(render_tables(as_tables(comparison), form))
+
+
+def _score_ratings(sheets: tuple[Path, ...], key: Path | None, form: str) -> None:
+    from gistmill.errors import GistmillError
+    from gistmill.evaluation.human.judgements import rating_tables, summarize_ratings
+    from gistmill.evaluation.human.sheets import key_path, read_sheet
+    from gistmill.render.tables import render_csv, render_tables
+
+    items = [item for sheet in sheets for item in read_sheet(sheet, key or key_path(sheets[0]))]
+    if not (rated := [item for item in items if item]):
+        raise GistmillError(
+            "nothing has been rated yet.", "Fill in the sheet's last three columns."
+        )
+    if len(rated) < len(items):
+        warn(f"Left out {len(items) - len(rated)} of {len(items)} items, which have no ratings.")
+    summary = summarize_ratings(rated)
+    if form == "json":
+        show_json(summary)
+    elif form == "csv":
+        show(render_csv([*summary["systems"], *summary["tests"]]))
+    else:
+        show(render_tables(rating_tables(summary), form))

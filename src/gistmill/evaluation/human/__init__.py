@@ -1,0 +1,1 @@
+"""Ratings by people: collecting them, and setting them beside ROUGE."""

@@ -1,0 +1,66 @@
+"""Draw results, with matplotlib from the `plot` extra."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from gistmill.errors import GistmillError
+from gistmill.extras import require
+from gistmill.metrics.rouge import MEASURES
+from gistmill.saving import replacing
+
+if TYPE_CHECKING:
+    from gistmill.evaluation.comparison import Comparison
+
+_FORMATS = (".png", ".svg", ".pdf")
+_STYLE: Any = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}
+
+
+def check_plot(path: Path | None) -> None:
+    """Call this before the work that the plot will show."""
+    if path is not None:
+        require("plot")
+        if path.suffix.lower() not in _FORMATS:
+            raise GistmillError(f"cannot draw {path}.", f"End its name in {', '.join(_FORMATS)}.")
+
+
+def plot_comparison(comparison: "Comparison", path: Path) -> None:
+    results, metrics = comparison.results(), comparison.protocol.metrics
+    size = (3.3, 1.2 + 0.3 * len(results))
+    with _panels(path, 1, len(metrics), size, comparison.protocol.signature) as panels:
+        for panel, metric in zip(panels, metrics, strict=True):
+            for row, result in enumerate(results):
+                mean, ends = result.rouge.estimate(metric, comparison.measure)
+                panel.plot([100 * end for end in ends], [row, row], color="C0")
+                panel.plot(100 * mean, row, "o", color="C0")
+            panel.set_yticks(range(len(results)), [result.system for result in results])
+            panel.set_ylim(len(results) - 0.5, -0.5)
+            panel.set_xlabel(f"{metric.upper()} {MEASURES[comparison.measure]} × 100")
+
+
+def plot_scatter(
+    scores: Mapping[str, Sequence[float]], ratings: Sequence[float], signature: str, path: Path
+) -> None:
+    columns = min(3, len(scores))
+    with _panels(path, -(-len(scores) // columns), columns, (3.3, 2.8), signature) as panels:
+        for panel, (name, values) in zip(panels, scores.items(), strict=False):
+            panel.scatter(values, ratings, s=9, alpha=0.5, linewidths=0)
+            panel.set_xlabel(name)
+        for panel in panels[::columns]:
+            panel.set_ylabel("human rating")
+
+
+@contextmanager
+def _panels(
+    path: Path, rows: int, columns: int, size: tuple[float, float], caption: str
+) -> Iterator[list[Any]]:
+    import matplotlib
+    from matplotlib.figure import Figure
+
+    with matplotlib.rc_context(_STYLE):
+        figure = Figure(figsize=(size[0] * columns + 0.7, size[1] * rows), layout="constrained")
+        yield list(figure.subplots(rows, columns, sharey=True, squeeze=False).flat)
+        figure.supxlabel(caption, fontsize="x-small", color="gray")
+        with replacing(path) as file:
+            figure.savefig(file, format=path.suffix[1:].lower(), dpi=150)

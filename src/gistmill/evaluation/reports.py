@@ -1,0 +1,148 @@
+"""A comparison as tables, as JSON, and as rows for a spreadsheet."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from gistmill.evaluation.comparison import MAIN_METRIC, Comparison, Result
+from gistmill.evaluation.scoring import Outcome, evidence_protocol
+from gistmill.evaluation.systems import EVIDENCE_DEPTHS
+from gistmill.metrics.report import as_dicts
+from gistmill.metrics.rouge import MEASURES, Scores
+from gistmill.render.tables import Table, p_value, percent
+
+
+def as_tables(comparison: Comparison) -> Iterator[Table]:
+    results = comparison.results()
+    yield _main_table(comparison, results)
+    if ranked := [result for result in results if result.evidence_recall]:
+        yield Table(
+            ["evidence", *(f"R@{depth}" for depth in EVIDENCE_DEPTHS)],
+            [[r.system, *map(percent, r.evidence_recall.values())] for r in ranked],
+            [
+                "Recall of the top sentences × 100.",
+                evidence_protocol(comparison.protocol).signature,
+            ],
+        )
+    for kind, groups in comparison.breakdowns().items():
+        cells = {
+            (result.system, group): percent(getattr(result.rouge[MAIN_METRIC], comparison.measure))
+            for group, within in groups.items()
+            for result in within
+        }
+        yield Table(
+            [f"by {kind}", *groups],
+            [[r.system, *(cells.get((r.system, group), "") for group in groups)] for r in results],
+            [f"ROUGE-SU4 {MEASURES[comparison.measure]} × 100.", comparison.protocol.signature],
+        )
+
+
+def as_json(comparison: Comparison) -> dict[str, Any]:
+    breakdowns = {
+        f"by_{kind}": {group: [_summary(r) for r in results] for group, results in groups.items()}
+        for kind, groups in comparison.breakdowns().items()
+    }
+    return {
+        "signature": comparison.protocol.signature,
+        "evidence_signature": evidence_protocol(comparison.protocol).signature,
+        "tested": {"metric": MAIN_METRIC, "measure": comparison.measure, "seed": comparison.seed},
+        "systems": [
+            {**_summary(result), "items": [_item(outcome) for outcome in result.outcomes]}
+            for result in comparison.results()
+        ],
+        **breakdowns,
+    }
+
+
+def as_records(comparison: Comparison) -> list[dict[str, object]]:
+    """A row for each system on all queries, and then in each group."""
+    groups = {"all": comparison.results()}
+    for kind, found in comparison.breakdowns().items():
+        groups |= {f"{kind} {group}": results for group, results in found.items()}
+    return [_record(result, group) for group, results in groups.items() for result in results]
+
+
+def per_query_records(comparison: Comparison) -> list[dict[str, object]]:
+    return [
+        {
+            "system": outcome.system,
+            "id": outcome.query.id,
+            "batch": outcome.batch,
+            "type": outcome.query.type,
+            **_columns(outcome.scores),
+            **_extras(outcome),
+            "signature": comparison.protocol.signature,
+        }
+        for outcomes in comparison.outcomes.values()
+        for outcome in outcomes
+    ]
+
+
+def _main_table(comparison: Comparison, results: Sequence[Result]) -> Table:
+    measure, metrics = comparison.measure, comparison.protocol.metrics
+    others = [other for other in "rf" if other != measure]
+    header = [metric.upper() for metric in metrics] + [f"SU4 {MEASURES[m]}" for m in others]
+    rows = [
+        [
+            result.system,
+            str(len(result.outcomes)),
+            *(percent(*result.rouge.estimate(metric, measure)) for metric in metrics),
+            *(percent(getattr(result.rouge[MAIN_METRIC], other)) for other in others),
+            "" if result.gap is None else f"{100 * result.gap:+.1f}",
+            p_value(result.p),
+            f"{result.words:.0f}",
+            "" if result.seconds is None else f"{result.seconds:.3f}",
+        ]
+        for result in results
+    ]
+    caption = [
+        f"Mean {MEASURES[measure]} × 100, with 95% bootstrap intervals.",
+        f"Gap and p are for ROUGE-SU4 against {results[0].system}, by a paired randomization test.",
+        comparison.protocol.signature,
+    ]
+    return Table(["system", "queries", *header, "gap", "p", "words", "seconds"], rows, caption)
+
+
+def _summary(result: Result) -> dict[str, Any]:
+    rouge = result.rouge.to_dict()
+    return {
+        "name": result.system,
+        "queries": len(result.outcomes),
+        "mean": rouge["mean"],
+        "intervals": rouge["intervals"],
+        "gap": result.gap,
+        "p": result.p,
+        **_extras(result),
+    }
+
+
+def _item(outcome: Outcome) -> dict[str, Any]:
+    return {"id": outcome.query.id, **as_dicts(outcome.scores), **_extras(outcome)}
+
+
+def _record(result: Result, group: str) -> dict[str, object]:
+    intervals = result.rouge.intervals.items()
+    return {
+        "system": result.system,
+        "group": group,
+        "queries": len(result.outcomes),
+        **_columns(result.rouge.mean),
+        **_columns({metric: low for metric, (low, _) in intervals}, "-low"),
+        **_columns({metric: high for metric, (_, high) in intervals}, "-high"),
+        "gap": result.gap,
+        "p": result.p,
+        **_extras(result),
+        "signature": result.rouge.signature,
+    }
+
+
+def _columns(scores: Scores, ending: str = "") -> dict[str, float]:
+    return {
+        f"{metric}-{measure}{ending}": round(value, 5)
+        for metric, score in scores.items()
+        for measure, value in score._asdict().items()
+    }
+
+
+def _extras(scored: Outcome | Result) -> dict[str, float | None]:
+    recalls = {f"recall@{k}": scored.evidence_recall.get(k) for k in EVIDENCE_DEPTHS}
+    return {"words": scored.words, "seconds": scored.seconds, **recalls}

@@ -1,0 +1,65 @@
+"""Run systems over a data set, and score each query."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+from gistmill.evaluation.corpus import Cluster
+from gistmill.evaluation.run import indexed
+from gistmill.evaluation.systems import EVIDENCE_DEPTHS, Response, System
+from gistmill.metrics.protocol import Protocol
+from gistmill.metrics.report import mean_scores
+from gistmill.metrics.rouge import Scores, score_pairs
+from gistmill.request import Query
+from gistmill.text.words import count_words
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How one system did on one query. `place` is the query's position in the data set."""
+
+    system: str
+    query: Query
+    place: int
+    batch: str | None
+    responses: Sequence[Response]
+    scores: Scores
+    evidence_recall: dict[int, float]
+
+    @property
+    def words(self) -> float:
+        return fmean(count_words(response.text) for response in self.responses)
+
+    @property
+    def seconds(self) -> float | None:
+        return self.responses[0].seconds
+
+
+def score_systems(
+    clusters: Sequence[Cluster], systems: Sequence[System], protocol: Protocol
+) -> dict[str, list[Outcome]]:
+    outcomes: dict[str, list[Outcome]] = {system.name: [] for system in systems}
+    batches = [cluster.batch for cluster in clusters for _ in cluster.tasks]
+    for place, (query, library) in enumerate(indexed(clusters, "Evaluating")):
+        for name, respond in systems:
+            if responses := respond(query, place, library):
+                scores = score_pairs([(r.text, r.references) for r in responses], protocol)
+                recall = dict(_evidence_recall(responses[0], protocol))
+                outcomes[name].append(
+                    Outcome(
+                        name, query, place, batches[place], responses, mean_scores(scores), recall
+                    )
+                )
+    return outcomes
+
+
+def evidence_protocol(protocol: Protocol) -> Protocol:
+    return replace(protocol, metrics=("rouge-2",), word_limit=None)
+
+
+def _evidence_recall(response: Response, protocol: Protocol) -> Iterator[tuple[int, float]]:
+    """ROUGE-2 recall of the top sentences, joined (Xu and Lapata, section 7.1)."""
+    if response.evidence is not None:
+        pairs = [("\n".join(response.evidence[:k]), response.references) for k in EVIDENCE_DEPTHS]
+        scores = score_pairs(pairs, evidence_protocol(protocol))
+        yield from zip(EVIDENCE_DEPTHS, (score["rouge-2"].r for score in scores), strict=True)

@@ -1,0 +1,87 @@
+"""What `evaluate` compares: methods, files of answers, and the references themselves."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from gistmill.errors import GistmillError
+from gistmill.evaluation.answer_files import read_answers
+from gistmill.evaluation.corpus import Cluster
+from gistmill.evaluation.run import attempt
+from gistmill.library.library import Library
+from gistmill.methods import GOLD, METHODS, find_method
+from gistmill.request import Query, Settings
+
+EVIDENCE_DEPTHS = (10, 30, 50)
+
+
+@dataclass(frozen=True)
+class Response:
+    """An answer, and the references to score it by. `evidence` is the top of its ranking."""
+
+    text: str
+    references: Sequence[str]
+    evidence: Sequence[str] | None = None
+    seconds: float | None = field(default=None, compare=False)
+
+
+class System(NamedTuple):
+    """`respond` takes a query, its place in the data set and its documents.
+
+    A system's score for a query is the mean over its responses; with none, it has no score.
+    """
+
+    name: str
+    respond: Callable[[Query, int, Library], list[Response]]
+
+
+def find_systems(
+    methods: Sequence[str],
+    answer_files: Sequence[str],
+    settings: Settings,
+    clusters: Sequence[Cluster],
+) -> list[System]:
+    queries = [query for cluster in clusters for query in cluster.tasks]
+    systems = [_method(given, settings, queries) for given in methods]
+    stems = [Path(path).name.partition(".")[0] for path in answer_files]
+    for path, stem in zip(answer_files, stems, strict=True):
+        is_clear = stem and stems.count(stem) == 1 and all(stem != s.name for s in systems)
+        systems.append(_answers(stem if is_clear else path, read_answers(path, queries)))
+    names = [system.name for system in systems]
+    if repeated := [name for name in names if names.count(name) > 1]:
+        raise GistmillError(
+            f"two systems are called {repeated[0]}.", "Name each once, or as in --method NAME=DIR."
+        )
+    return systems
+
+
+def _method(given: str, settings: Settings, queries: Sequence[Query]) -> System:
+    name, has_model, model = given.partition("=")
+    if has_model and not (name and model):
+        raise GistmillError(f"--method {given} is incomplete.", "Write it as NAME=DIR.")
+    if given == GOLD:
+        if all(len(query.references) < 2 for query in queries):
+            raise GistmillError(
+                f"{GOLD} needs queries with two references or more.", "Leave it out."
+            )
+        return System(GOLD, _each_reference)
+    method = "default" if model and name not in METHODS else name
+    settings = replace(settings, method=method, model=model or settings.model)
+    find_method(method)
+
+    def respond(query: Query, _place: int, library: Library) -> list[Response]:
+        _, answer, ranking, seconds = attempt(query, library, settings)
+        evidence = [c.sentence.text for c in ranking.candidates[: max(EVIDENCE_DEPTHS)]]
+        return [Response(answer.text, query.references, evidence, seconds)]
+
+    return System(given if name in METHODS else name, respond)
+
+
+def _answers(name: str, texts: Sequence[str]) -> System:
+    return System(name, lambda query, place, _: [Response(texts[place], query.references)])
+
+
+def _each_reference(query: Query, _place: int, _library: Library) -> list[Response]:
+    texts = query.references
+    return [Response(t, texts[:i] + texts[i + 1 :]) for i, t in enumerate(texts) if len(texts) > 1]
