@@ -35,5 +35,5 @@ wheel-check:
 	@touch $@
 
 .venv/dev: .venv/plain
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --editable '.[dev]' torch==2.13.0
 	@touch $@

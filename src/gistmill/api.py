@@ -53,7 +53,7 @@ def summarize(
 
 
 def _answer(query: Query, sources: Sources, settings: Settings) -> Answer:
-    find_method(settings.method)  # a typing slip should not cost the time to read everything
+    find_method(settings)  # a typing slip should not cost the time to read everything
     library = as_library(sources)
     if not len(library):
         raise nothing_readable(library.skipped)

@@ -1,9 +1,12 @@
 """The table of `--method` names: how each ranks sentences, and how it chooses among them."""
 
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from gistmill.errors import GistmillError
+from gistmill.learned.kinds import trained_folder
 from gistmill.library.store import Store
 from gistmill.rankers.cascade import rank_bm25, rank_default
 from gistmill.rankers.lexical import rank_cosine, rank_termfreq
@@ -13,14 +16,23 @@ from gistmill.rankers.position import rank_firstn, rank_lead
 from gistmill.rankers.ranking import Ranker, Ranking
 from gistmill.request import Query, Settings
 from gistmill.selection.choose import Choice, choose_readable
-from gistmill.selection.extracts import choose_extract, choose_marked, choose_top
+from gistmill.selection.extracts import (
+    choose_extract,
+    choose_marked,
+    choose_predicted,
+    choose_taken,
+    choose_top,
+)
 
 GOLD = "gold"  # references in place of answers, so only `evaluate` can run it
 
 
+Chooser = Callable[[Query, Ranking, Store, Settings], list[Choice]]
+
+
 class Method(NamedTuple):
     rank: Ranker
-    choose: Callable[[Query, Ranking, Store, Settings], list[Choice]]
+    choose: Chooser
 
 
 METHODS = {
@@ -34,9 +46,27 @@ METHODS = {
     "oracle": Method(rank_oracle, choose_extract),
     "greedy-oracle": Method(rank_greedy_oracle, choose_marked),
 }
+# A folder from `gistmill train` declares one of these kinds, or "default".
+TRAINED_KINDS: dict[str, Chooser] = {
+    "vectors": choose_top,
+    "svr": choose_top,
+    "svc": choose_predicted,
+    "nnr": choose_top,
+    "nnc": choose_predicted,
+    "reinforce": choose_taken,
+}
 
 
-def find_method(name: str) -> Method:
+def find_method(settings: Settings) -> tuple[str, Method]:
+    """The method that the settings come to, with its name."""
+    name, folder = settings.method, trained_folder(settings.model)
+    if folder and (name in ("default", "cosine") or name in TRAINED_KINDS):
+        return _trained(folder, name)
+    if name in TRAINED_KINDS:
+        raise GistmillError(
+            f"{name} needs a trained model.",
+            f"Make one with `gistmill train {name}`, and name its folder with --model.",
+        )
     if name == GOLD:
         raise GistmillError(
             f"{GOLD} scores each reference against the others, and gives no answers.",
@@ -44,4 +74,19 @@ def find_method(name: str) -> Method:
         )
     if name not in METHODS:
         raise GistmillError(f"there is no method {name!r}.", f"Choose from: {', '.join(METHODS)}.")
-    return METHODS[name]
+    return name, METHODS[name]
+
+
+def _trained(folder: Path, asked: str) -> tuple[str, Method]:
+    from gistmill.learned.folder import read_card
+    from gistmill.rankers.trained import rank_trained
+
+    kind = "vectors" if asked == "cosine" else read_card(folder)["kind"]
+    if kind == "default":
+        return kind, METHODS[kind]
+    if kind not in TRAINED_KINDS:
+        raise GistmillError(
+            f"{folder} holds a model of kind {kind!r}.", "Upgrade gistmill to use it."
+        )
+    method = Method(partial(rank_trained, folder, kind), TRAINED_KINDS[kind])
+    return "cosine" if kind == "vectors" else kind, method

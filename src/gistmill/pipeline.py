@@ -16,7 +16,7 @@ _NO_PROSE = "The sources hold no sentences to quote; headings, tables and code a
 
 
 def rank(query: Query, library: Library, settings: Settings) -> Ranking:
-    method = find_method(settings.method)
+    _, method = find_method(settings)
     if not library._store.passage_count():
         return Ranking([], answerable=False, notices=(_NO_PROSE,))
     return method.rank(query, library._store, settings)
@@ -24,9 +24,10 @@ def rank(query: Query, library: Library, settings: Settings) -> Ranking:
 
 def compose(query: Query, ranking: Ranking, library: Library, settings: Settings) -> Answer:
     """Choose from a ranking and cite the choices, or say why there are none."""
+    name, method = find_method(settings)
     answer = Answer(
         question=query.wording,
-        method=settings.method,
+        method=name,
         notices=(*ranking.notices, *library._notices),
         skipped=library.skipped,
         documents_searched=len(library),
@@ -35,7 +36,7 @@ def compose(query: Query, ranking: Ranking, library: Library, settings: Settings
     nearest = cite(near[0], near[-1]) if near else None
     if not ranking.candidates or not (ranking.answerable or settings.always_answer):
         return replace(answer, reason="not_in_sources", nearest=nearest)
-    choices = find_method(settings.method).choose(query, ranking, library._store, settings)
+    choices = method.choose(query, ranking, library._store, settings)
     if not choices:
         notices = (*answer.notices, _words_needed(ranking))
         return replace(answer, reason="budget_too_small", nearest=nearest, notices=notices)

@@ -16,6 +16,7 @@ from gistmill.cli.output import warn
 from gistmill.cli.read import read
 from gistmill.cli.rouge import rouge
 from gistmill.cli.run import run
+from gistmill.cli.train import train
 from gistmill.errors import GistmillError
 
 _FAILED = 2
@@ -45,7 +46,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[ask, summarize, read, run, evaluate, rouge, correlate, models],
+    commands=[ask, summarize, read, run, evaluate, rouge, correlate, train, models],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="gistmill")

@@ -45,7 +45,11 @@ unicode_option = click.option(
 _ANSWER_OPTIONS = (
     click.option("--words", type=click.IntRange(min=1), metavar="N", help="Say at most N words."),
     click.option("--sentences", type=click.IntRange(min=1), metavar="N", help="Say N sentences."),
-    click.option("--model", metavar="DIR_OR_HUB_ID", help="The cross-encoder that ranks."),
+    click.option(
+        "--model",
+        metavar="DIR_OR_HUB_ID",
+        help="What ranks: a cross-encoder, or a folder from train.",
+    ),
     click.option(
         "--embedder",
         metavar="DIR_OR_HUB_ID",

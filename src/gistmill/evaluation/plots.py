@@ -20,7 +20,7 @@ _STYLE: Any = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.
 def check_plot(path: Path | None) -> None:
     """Call this before the work that the plot will show."""
     if path is not None:
-        require("plot")
+        require("plot", "matplotlib")
         if path.suffix.lower() not in _FORMATS:
             raise GistmillError(f"cannot draw {path}.", f"End its name in {', '.join(_FORMATS)}.")
 
@@ -51,16 +51,32 @@ def plot_scatter(
             panel.set_ylabel("human rating")
 
 
+def plot_curves(curves: Mapping[str, Sequence[Sequence[float]]], measure: str, path: Path) -> None:
+    """Each curve is a list of (epoch, training loss, validation score)."""
+    with _panels(path, 1, 2, (4, 3), "", same_scale=False) as panels:
+        for column, label in ((1, "training loss"), (2, f"validation {measure}")):
+            panel = panels[column - 1]
+            for name, points in curves.items():
+                panel.plot([p[0] for p in points], [p[column] for p in points], ".-", label=name)
+            panel.set(xlabel="epoch", ylabel=label)
+        panels[1].legend(frameon=False)
+
+
 @contextmanager
 def _panels(
-    path: Path, rows: int, columns: int, size: tuple[float, float], caption: str
+    path: Path,
+    rows: int,
+    columns: int,
+    size: tuple[float, float],
+    caption: str,
+    same_scale: bool = True,
 ) -> Iterator[list[Any]]:
     import matplotlib
     from matplotlib.figure import Figure
 
     with matplotlib.rc_context(_STYLE):
         figure = Figure(figsize=(size[0] * columns + 0.7, size[1] * rows), layout="constrained")
-        yield list(figure.subplots(rows, columns, sharey=True, squeeze=False).flat)
+        yield list(figure.subplots(rows, columns, sharey=same_scale, squeeze=False).flat)
         figure.supxlabel(caption, fontsize="x-small", color="gray")
         with replacing(path) as file:
             figure.savefig(file, format=path.suffix[1:].lower(), dpi=150)

@@ -68,7 +68,7 @@ def _method(given: str, settings: Settings, queries: Sequence[Query]) -> System:
         return System(GOLD, _each_reference)
     method = "default" if model and name not in METHODS else name
     settings = replace(settings, method=method, model=model or settings.model)
-    find_method(method)
+    find_method(settings)
 
     def respond(query: Query, _place: int, library: Library) -> list[Response]:
         _, answer, ranking, seconds = attempt(query, library, settings)

@@ -1,0 +1,160 @@
+"""One use of `gistmill train`: its folder, its time limit, and what it keeps to resume from."""
+
+import hashlib
+import json
+import math
+import shutil
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from filelock import FileLock, Timeout
+
+from gistmill import __version__
+from gistmill.errors import GistmillError
+from gistmill.evaluation.corpus import Cluster, count_tasks
+from gistmill.learned.folder import (
+    Arrays,
+    load_arrays,
+    pack_text,
+    read_card,
+    save_arrays,
+    save_model,
+    unpack_text,
+)
+from gistmill.learned.kinds import CARD
+
+_CHECKPOINTS = "checkpoints"
+_PLAN = "plan.json"
+
+
+class Stage(NamedTuple):
+    """The result of a part of the work. One that was cut short is done again on resuming."""
+
+    arrays: Arrays
+    facts: dict[str, Any]
+    finished: bool = True
+
+
+@dataclass(frozen=True)
+class Job:
+    """`name` tells apart the parts of one job, such as its folds."""
+
+    folder: Path
+    seed: int
+    deadline: float
+    say: Callable[[str], None]
+    name: str = ""
+
+    @property
+    def seconds_left(self) -> float:
+        return self.deadline - time.monotonic()
+
+    def part(self, name: str, seed: int | None = None) -> "Job":
+        return replace(
+            self, name=f"{self.name} {name}".strip(), seed=self.seed if seed is None else seed
+        )
+
+    def tell(self, news: str) -> None:
+        self.say(f"{self.name}: {news}" if self.name else news)
+
+    def once(self, work: Callable[["Job"], Stage]) -> Stage:
+        """Do this part's work, unless an earlier run finished it."""
+        if done := self.recall("done"):
+            return done
+        if (stage := work(self)).finished:
+            self.keep("done", stage)
+            self._path("state").unlink(missing_ok=True)
+        return stage
+
+    def keep(self, label: str, stage: Stage) -> None:
+        save_arrays(
+            self._path(label), {**stage.arrays, "facts": pack_text([json.dumps(stage.facts)])}
+        )
+
+    def recall(self, label: str) -> Stage | None:
+        if not self._path(label).exists():
+            return None
+        arrays = dict(load_arrays(self._path(label)))
+        return Stage(arrays, json.loads(unpack_text(arrays.pop("facts"))[0]))
+
+    def _path(self, label: str) -> Path:
+        return self.folder / _CHECKPOINTS / f"{self.name.replace(' ', '-')}.{label}.npz"
+
+
+def run_job(
+    folder: Path,
+    plan: Mapping[str, Any],
+    work: Callable[[Job], Stage],
+    *,
+    minutes: float | None,
+    started: float,
+    say: Callable[[str], None],
+) -> dict[str, Any]:
+    """Train into a folder and return its card. `plan` has the kind, the settings and the data.
+
+    The same plan resumes. Another never overwrites: a model may have taken hours.
+    """
+    plan = json.loads(json.dumps(plan))
+    if (folder / CARD).exists():
+        card = read_card(folder)
+        _check_same(folder, plan, card)
+        if card.get("finished"):
+            say(f"{folder} already holds this model.")
+            return card
+    with _claimed(folder, plan, say):
+        deadline = started + 60 * minutes if minutes else math.inf
+        stage = work(Job(folder, plan["settings"]["seed"], deadline, say))
+        card = {**plan, "gistmill": __version__, "finished": stage.finished, "scores": stage.facts}
+        save_model(folder, card, stage.arrays)
+    if stage.finished:
+        shutil.rmtree(folder / _CHECKPOINTS)
+    else:
+        say("Time is up. The model can be used as it is; the same command trains it further.")
+    return read_card(folder)
+
+
+def fingerprint(clusters: Sequence[Cluster]) -> dict[str, Any]:
+    """The same for the same texts, wherever and however they are stored."""
+    digest = hashlib.sha256()
+    for cluster in clusters:
+        asked = [(query.wording, query.type, query.references) for query in cluster.tasks]
+        digest.update(json.dumps([[d.text for d in cluster.documents], asked]).encode())
+    return {"queries": count_tasks(clusters), "sha256": digest.hexdigest()}
+
+
+@contextmanager
+def _claimed(folder: Path, plan: dict[str, Any], say: Callable[[str], None]) -> Iterator[None]:
+    checkpoints = folder / _CHECKPOINTS
+    try:
+        is_ours = (folder / CARD).exists() or (checkpoints / _PLAN).exists()
+        if folder.exists() and any(folder.iterdir()) and not is_ours:
+            raise GistmillError(f"{folder} holds other files.", "Name a new or empty folder.")
+        checkpoints.mkdir(parents=True, exist_ok=True)
+        (checkpoints / _PLAN).touch()
+        lock = FileLock(checkpoints / "lock").acquire(blocking=False)
+    except Timeout as error:
+        raise GistmillError(
+            f"another run is training into {folder}.", "Wait for it to end."
+        ) from error
+    except OSError as error:
+        cause = f"cannot write to {folder}: {error.strerror}."
+        raise GistmillError(cause, "Name a folder you can write to.") from error
+    with lock:
+        if any(checkpoints.glob("*.npz")):
+            _check_same(folder, plan, json.loads((checkpoints / _PLAN).read_bytes()))
+            say(f"Resuming from {checkpoints}.")
+        else:
+            (checkpoints / _PLAN).write_text(json.dumps(plan), encoding="utf-8")
+        yield
+
+
+def _check_same(folder: Path, plan: dict[str, Any], found: dict[str, Any]) -> None:
+    if differing := [name for name in plan if plan[name] != found.get(name)]:
+        raise GistmillError(
+            f"{folder} holds the work of a run that differs in its {differing[0]}.",
+            "Name another folder, or delete this one.",
+        )

@@ -1,0 +1,122 @@
+"""The one loop of gradient descent: seeded, checkpointed, bounded in time, on a GPU if any."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+import torch
+
+from gistmill.learned.folder import Arrays
+from gistmill.progress import track
+from gistmill.training.job import Job, Stage
+
+DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+CHECKPOINT_SECONDS = 30.0
+
+
+@dataclass(frozen=True)
+class Schedule:
+    items: int
+    epochs: int
+    batch_size: int
+    rate: float
+
+    @property
+    def steps_an_epoch(self) -> int:
+        return math.ceil(self.items / self.batch_size)
+
+    def batch(self, step: int, seed: int) -> list[int]:
+        epoch, within = divmod(step, self.steps_an_epoch)
+        order = np.random.default_rng([seed, epoch]).permutation(self.items)
+        return list(order[within * self.batch_size :][: self.batch_size].tolist())
+
+
+def descend(
+    build: Callable[[], torch.nn.Module],
+    validate: Callable[[Arrays], float],
+    schedule: Schedule,
+    job: Job,
+) -> Stage:
+    """The weights of the epoch that validates best, and the learning curve.
+
+    The module takes the indices of a batch of items and returns their loss. Each step is seeded by
+    its number, so a resumed run ends exactly where an unbroken one would.
+    """
+    torch.manual_seed(job.seed)
+    state = _State(build().to(DEVICE), schedule.rate)
+    if saved := job.recall("state"):
+        state.restore(saved)
+    steps = range(state.step, schedule.epochs * schedule.steps_an_epoch)
+    saved_at = time.monotonic()
+    for step in track(steps, job.name or "Training", len(steps)):
+        torch.manual_seed(job.seed * 1_000_003 + step)
+        state.learn(schedule.batch(step, job.seed))
+        epoch = state.step / schedule.steps_an_epoch
+        if epoch.is_integer():
+            state.judge(epoch, validate)
+            job.tell("epoch {:.0f}, loss {:.4f}, validation {:.4f}".format(*state.curve[-1]))
+        is_cut_short = job.seconds_left <= 0 and state.step < steps.stop
+        if is_cut_short or time.monotonic() - saved_at > CHECKPOINT_SECONDS:
+            job.keep("state", state.snapshot())
+            saved_at = time.monotonic()
+        if is_cut_short:
+            if state.losses:
+                state.judge(epoch, validate)
+            break
+    return Stage(state.best, {"curve": state.curve}, finished=state.step == steps.stop)
+
+
+class _State:
+    """All that changes in training."""
+
+    def __init__(self, module: torch.nn.Module, rate: float) -> None:
+        self._module = module
+        self._optimizer = torch.optim.Adam(module.parameters(), rate, fused=True)
+        self.step = 0
+        self.losses: list[float] = []
+        self.curve: list[Sequence[float]] = []
+        self.best: Arrays = {}
+
+    def learn(self, batch: list[int]) -> None:
+        self._optimizer.zero_grad()
+        loss = self._module(batch)
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(self._module.parameters(), 1.0)
+        self._optimizer.step()
+        self.losses.append(loss.item())
+        self.step += 1
+
+    def judge(self, epoch: float, validate: Callable[[Arrays], float]) -> None:
+        weights = _arrays(self._module.state_dict())
+        score = validate(weights)
+        if not self.curve or score > max(earlier for *_, earlier in self.curve):
+            self.best = weights
+        self.curve.append((round(epoch, 3), fmean(self.losses), score))
+        self.losses = []
+
+    def snapshot(self) -> Stage:
+        groups = {"weights": _arrays(self._module.state_dict()), "best": self.best}
+        groups |= {str(n): _arrays(m) for n, m in self._optimizer.state_dict()["state"].items()}
+        arrays = {
+            f"{group}/{name}": a for group, named in groups.items() for name, a in named.items()
+        }
+        return Stage(arrays, {"step": self.step, "losses": self.losses, "curve": self.curve})
+
+    def restore(self, saved: Stage) -> None:
+        groups: dict[str, dict[str, Any]] = {}
+        for key, array in saved.arrays.items():
+            group, _, name = key.partition("/")
+            groups.setdefault(group, {})[name] = array if group == "best" else torch.tensor(array)
+        self.best = groups.pop("best", {})
+        self._module.load_state_dict(groups.pop("weights"))
+        moments = {int(number): named for number, named in groups.items()}
+        self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": moments})
+        self.step, self.losses, self.curve = (saved.facts[n] for n in ("step", "losses", "curve"))
+
+
+def _arrays(tensors: dict[str, torch.Tensor]) -> Arrays:
+    return {name: tensor.detach().cpu().numpy().copy() for name, tensor in tensors.items()}

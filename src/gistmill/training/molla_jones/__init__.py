@@ -1,0 +1,1 @@
+"""Train the systems of Mollá and Jones (2019)."""

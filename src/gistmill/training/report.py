@@ -1,0 +1,38 @@
+"""The scores on a model's card, as a table."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from gistmill.metrics.protocol import PROTOCOLS
+from gistmill.render.tables import Table, percent
+
+_SETS = {"validation": "run", "test": "run", "cross_validation": "fold"}
+_SCORES = {
+    "su4": "ROUGE-SU4",
+    "2l": "mean of ROUGE-2 and -L",
+    "su4_top_n": "ROUGE-SU4, top n only",
+    "su4_firstn": "ROUGE-SU4 of firstn",
+}
+
+
+def score_tables(card: Mapping[str, Any]) -> Iterator[Table]:
+    sets = {name: card["scores"][name] for name in _SETS if card["scores"].get(name)}
+    if not sets:
+        return
+    counts = {name: len(found["su4"]["each"]) for name, found in sets.items()}
+    header = [
+        name.replace("_", "-") + (f", {count} {_SETS[name]}s" if count > 1 else "")
+        for name, count in counts.items()
+    ]
+    rows = [
+        [label, *(spread_cell(found[score]) for found in sets.values())]
+        for score, label in _SCORES.items()
+        if all(score in found for found in sets.values())
+    ]
+    caption = ["F1 × 100, mean ± standard deviation.", PROTOCOLS["bioasq"].signature]
+    yield Table([card["kind"], *header], rows, caption)
+
+
+def spread_cell(spread: Mapping[str, Any]) -> str:
+    deviation = spread["deviation"]
+    return percent(spread["mean"]) + ("" if deviation is None else f" ± {percent(deviation)}")
