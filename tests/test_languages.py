@@ -59,3 +59,16 @@ def test_a_multilingual_embedder_crosses_languages():
     documents = [Document(text) for text in CASES["German"][1:]]
     answer = gistmill.ask("How do I cure a headache?", documents, embedder=MULTILINGUAL_EMBEDDER)
     assert (answer.text, answer.notices) == (CASES["German"][2], ())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "finding conserved non-coding elements",
+        "De novo genesis of enhancers in vertebrates",
+        "a novel OR co-receptor",
+        "Ca(2+)-ATPase",
+    ],
+)
+def test_scientific_english_is_not_taken_for_another_language(text):
+    assert gistmill.ask(text, Document(f"{text} matters."), always_answer=True).notices == ()

@@ -37,7 +37,7 @@ def test_kendall_counts_ties_as_the_paper_does_and_the_revised_one_stays_within_
 
 
 def test_nothing_is_made_up_where_nothing_varies():
-    assert set(correlations([1, 2, 3], [4, 4, 4], "abc", 0).values()) == {None}
+    assert set(correlations([1, 2, 3], [4, 4, 4], "aab", 0).values()) == {None}
 
 
 def correlate(cli, text, *options):
@@ -56,6 +56,11 @@ def test_a_csv_reads_the_same_however_it_was_saved(cli):
     assert correlate(cli, saved, "--group-by", "Set") == clean
 
 
+def test_the_documented_column_wins_over_its_synonyms(cli):
+    (found,) = correlate(cli, "score,rating,rouge-2-f\n3,1,.1\n2,2,.2\n1,3,.3")["correlations"]
+    assert found["kendall"]["value"] == 1
+
+
 def test_scores_can_stand_in_for_texts_and_ratings_are_averaged(cli):
     text = "ROUGE-SU4 recall,r1,r2\n0.1,1,3\n0.2,5,1\n0.3,4,4"
     (found,) = correlate(cli, text, "--rating", "r1", "--rating", "r2")["correlations"]
@@ -69,6 +74,8 @@ def test_scores_can_stand_in_for_texts_and_ratings_are_averaged(cli):
         ("\n".join([HEADER, ROWS[0], "a,x,y,high"]), 'line 3: rating is "high"'),
         ("\n".join([HEADER, *ROWS, "a,x,,3"]), "line 6: there is no reference"),
         ("\n".join([HEADER, ROWS[0]]), "at least 3"),
+        ("\n".join([HEADER, 'a,"open,x,1', *ROWS]), "line 2: a quoted cell"),
+        ("\n".join([HEADER, *ROWS, "Total,,,12.5"]), "row of totals"),
     ],
 )
 def test_bad_tables(cli, text, message):

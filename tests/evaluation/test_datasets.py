@@ -141,3 +141,15 @@ def test_other_files_in_a_folder_are_noted(tmp_path):
 def test_malformed_data_gets_its_file_line_and_cause(tmp_path, files, message):
     with pytest.raises(GistmillError, match=message):
         load_datasets([write(tmp_path, files) / next(iter(files))])
+
+
+def test_joined_files_are_read_to_the_end_and_ids_stay_apart(tmp_path):
+    batch = json.dumps({"questions": [{"id": "q", "body": "Why?"}], "year": 7})
+    loaded = load_datasets([write(tmp_path, {"a": f"{batch}\n{batch}"})])
+    assert [cluster.queries[0].id for cluster in loaded] == ["q", "q#2"]
+
+
+def test_a_date_that_cannot_be_ordered_is_refused(tmp_path):
+    dated = {"id": "c", "documents": [{"id": "d", "text": "x", "date": "May 2020"}]}
+    with pytest.raises(GistmillError, match="2024-05-31"):
+        load_datasets([write(tmp_path, {"a": json.dumps(dated)})])

@@ -122,7 +122,10 @@ def test_a_model_runs_under_a_name(cli, tmp_path, monkeypatch):
 
 def test_bad_usage_is_caught_before_the_work(evaluate, dataset, tmp_path):
     (tmp_path / "few").write_text('{"id": "cod", "text": "x"}')
+    (tmp_path / "twice").write_text('{"id": "cod", "text": "x"}\n' * 2)
     for options, message in [
+        (["--answers", tmp_path / "twice"], "line 2: this is a second answer to cod"),
+        (["--method", "lead=somewhere"], "takes no model"),
         (["--answers", tmp_path / "few"], "lacks 7 of 8 answers, first to otters"),
         (["--method", "firstn"], "two systems are called firstn"),
         (["--plot", tmp_path / "a.doc"], ".png"),

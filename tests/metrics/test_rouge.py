@@ -78,6 +78,7 @@ def test_intervals_hold_the_mean_and_follow_the_seed():
         (("a", []), {}, "item 1: there is no reference"),
         ((["a", "b"], ["a"]), {}, "2 summaries, but references for 1"),
         ((None, "a"), {}, "not all text"),
+        ((["a"], {"a": "b"}), {}, "not all text"),
         (("a", "a"), {"metrics": "w"}, "no metric"),
         (("a", "a"), {"protocol": "tac"}, "no protocol"),
     ],

@@ -49,6 +49,7 @@ def correlate(
     from gistmill.evaluation.plots import check_plot, plot_scatter
     from gistmill.metrics.protocol import find_protocol
     from gistmill.render.tables import Table, render_tables
+    from gistmill.text.words import counted
 
     check_plot(plot)
     keep_inputs([plot], [file])
@@ -75,7 +76,11 @@ def correlate(
             ]
             for name in found
         ]
-        sets = f"in {size['sets']} sets" if rated.sets else "(the revised Kendall needs --group-by)"
+        sets = (
+            f"in {counted(size['sets'], 'set')}"
+            if rated.sets
+            else "(the revised Kendall needs --group-by)"
+        )
         caption = f"{size['items']} ratings {sets}, with 95% bootstrap intervals."
         header = ["", "Pearson", "Spearman", "Kendall", "revised Kendall"]
         show(render_tables([Table(header, rows, [caption, rated.signature])], form))

@@ -74,7 +74,10 @@ def evaluate(
     Multi-News, CNN/DailyMail or DUC 2005-2007.
     """
     if ratings:
-        _score_ratings(ratings, key, form)
+        others = ("methods", "answers", "per_query", "plot", "rating_sheet", "sample")
+        if datasets or any(options[name] for name in others):
+            raise click.UsageError("--ratings goes only with --key and --format.")
+        _score_ratings(tuple(dict.fromkeys(ratings)), key, form)
     elif datasets:
         _score_systems(datasets, form, **options)
     else:

@@ -28,7 +28,7 @@ def rouge(file: str, seed: int, form: str, **options: Any) -> None:
     metrics are 1,2,l,su4 with no stemming and no limit.
     """
     from gistmill.evaluation.datasets.files import named_file
-    from gistmill.evaluation.datasets.records import json_records
+    from gistmill.evaluation.datasets.records import json_records, malformed
     from gistmill.metrics.api import choose_protocol
     from gistmill.metrics.report import report
     from gistmill.metrics.rouge import MEASURES
@@ -37,6 +37,8 @@ def rouge(file: str, seed: int, form: str, **options: Any) -> None:
 
     protocol = choose_protocol(**options)
     records = list(json_records(named_file(file)))
+    if lacking := [record for record in records if "references" not in record.fields]:
+        raise malformed(lacking[0].where, '"references" is missing')
     pairs = [(r.need("summary", str), r.texts("references", keep_blank=True)) for r in records]
     result = report(pairs, [record.where for record in records], protocol, seed)
     if form == "json":

@@ -29,18 +29,19 @@ def as_submission(attempts: Iterable[Attempt]) -> Iterator[str]:
     yield to_json({"questions": questions})
 
 
-def read_answers(path: str, queries: Sequence[Query]) -> list[str]:
-    """The answer to each query. Queries that share an id take its answers in turn."""
-    given: dict[str, list[str]] = {}
+def read_answers(path: str, queries: Sequence[Query]) -> dict[str, str]:
+    """The answers by their query's id."""
+    answers: dict[str, str] = {}
     for record in json_records(named_file(path)):
         field = next((f for f in ("text", "ideal_answer", "summary") if f in record.fields), None)
         if field is None:
             raise malformed(record.where, '"text" is missing')
-        given.setdefault(record.id(), []).append("\n".join(record.texts(field)))
-    answers = [given[query.id].pop(0) if given.get(query.id) else None for query in queries]
-    if missing := [q.id for q, answer in zip(queries, answers, strict=True) if answer is None]:
+        if record.id() in answers:
+            raise malformed(record.where, f"this is a second answer to {record.id()}")
+        answers[record.id()] = "\n".join(record.texts(field))
+    if missing := [query.id for query in queries if query.id not in answers]:
         raise GistmillError(
             f"{path} lacks {len(missing)} of {len(queries)} answers, first to {missing[0]}.",
             'Check that it is for this data set. An unanswered query needs "text": "".',
         )
-    return [answer or "" for answer in answers]
+    return answers

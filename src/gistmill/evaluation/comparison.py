@@ -53,7 +53,7 @@ class Comparison:
     def results(self, is_wanted: Callable[[Outcome], bool] = lambda _: True) -> list[Result]:
         wanted = {name: list(filter(is_wanted, all)) for name, all in self.outcomes.items()}
         first, *_ = wanted
-        baseline = {outcome.place: self._value(outcome) for outcome in wanted[first]}
+        baseline = {outcome.query.id: self._value(outcome) for outcome in wanted[first]}
         return [
             self._result(name, outcomes, baseline if name != first else {})
             for name, outcomes in wanted.items()
@@ -72,9 +72,9 @@ class Comparison:
     def _results_in(self, group: str, group_of: Callable[[Outcome], str | None]) -> list[Result]:
         return self.results(lambda outcome: group_of(outcome) == group)
 
-    def _result(self, name: str, outcomes: list[Outcome], baseline: dict[int, float]) -> Result:
+    def _result(self, name: str, outcomes: list[Outcome], baseline: dict[str, float]) -> Result:
         rouge = RougeReport(self.protocol.signature, [o.scores for o in outcomes], self.seed)
-        gaps = [self._value(o) - baseline[o.place] for o in outcomes if o.place in baseline]
+        gaps = [self._value(o) - baseline[o.query.id] for o in outcomes if o.query.id in baseline]
         if not gaps:
             return Result(name, outcomes, rouge, None, None)
         return Result(name, outcomes, rouge, fmean(gaps), randomization_test(gaps, self.seed))

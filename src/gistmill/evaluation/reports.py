@@ -96,7 +96,7 @@ def _main_table(comparison: Comparison, results: Sequence[Result]) -> Table:
     ]
     caption = [
         f"Mean {MEASURES[measure]} × 100, with 95% bootstrap intervals.",
-        f"Gap and p are for ROUGE-SU4 against {results[0].system}, by a paired randomization test.",
+        f"Gap and p: ROUGE-SU4 against {results[0].system} on shared queries, by randomization.",
         comparison.protocol.signature,
     ]
     return Table(["system", "queries", *header, "gap", "p", "words", "seconds"], rows, caption)

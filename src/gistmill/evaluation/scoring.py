@@ -16,11 +16,10 @@ from gistmill.text.words import count_words
 
 @dataclass(frozen=True)
 class Outcome:
-    """How one system did on one query. `place` is the query's position in the data set."""
+    """How one system did on one query."""
 
     system: str
     query: Query
-    place: int
     batch: str | None
     responses: Sequence[Response]
     scores: Scores
@@ -39,16 +38,14 @@ def score_systems(
     clusters: Sequence[Cluster], systems: Sequence[System], protocol: Protocol
 ) -> dict[str, list[Outcome]]:
     outcomes: dict[str, list[Outcome]] = {system.name: [] for system in systems}
-    batches = [cluster.batch for cluster in clusters for _ in cluster.tasks]
-    for place, (query, library) in enumerate(indexed(clusters, "Evaluating")):
+    batches = {query.id: cluster.batch for cluster in clusters for query in cluster.tasks}
+    for query, library in indexed(clusters, "Evaluating"):
         for name, respond in systems:
-            if responses := respond(query, place, library):
+            if responses := respond(query, library):
                 scores = score_pairs([(r.text, r.references) for r in responses], protocol)
                 recall = dict(_evidence_recall(responses[0], protocol))
                 outcomes[name].append(
-                    Outcome(
-                        name, query, place, batches[place], responses, mean_scores(scores), recall
-                    )
+                    Outcome(name, query, batches[query.id], responses, mean_scores(scores), recall)
                 )
     return outcomes
 

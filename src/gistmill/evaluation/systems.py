@@ -27,13 +27,13 @@ class Response:
 
 
 class System(NamedTuple):
-    """`respond` takes a query, its place in the data set and its documents.
+    """`respond` takes a query and its documents.
 
     A system's score for a query is the mean over its responses; with none, it has no score.
     """
 
     name: str
-    respond: Callable[[Query, int, Library], list[Response]]
+    respond: Callable[[Query, Library], list[Response]]
 
 
 def find_systems(
@@ -60,6 +60,8 @@ def _method(given: str, settings: Settings, queries: Sequence[Query]) -> System:
     name, has_model, model = given.partition("=")
     if has_model and not (name and model):
         raise GistmillError(f"--method {given} is incomplete.", "Write it as NAME=DIR.")
+    if model and name in {*METHODS, GOLD} - {"default", "cosine"}:
+        raise GistmillError(f"{name} takes no model.", "Give the model another name.")
     if given == GOLD:
         if all(len(query.references) < 2 for query in queries):
             raise GistmillError(
@@ -70,7 +72,7 @@ def _method(given: str, settings: Settings, queries: Sequence[Query]) -> System:
     settings = replace(settings, method=method, model=model or settings.model)
     find_method(settings)
 
-    def respond(query: Query, _place: int, library: Library) -> list[Response]:
+    def respond(query: Query, library: Library) -> list[Response]:
         _, answer, ranking, seconds = attempt(query, library, settings)
         evidence = [c.sentence.text for c in ranking.candidates[: max(EVIDENCE_DEPTHS)]]
         return [Response(answer.text, query.references, evidence, seconds)]
@@ -78,10 +80,10 @@ def _method(given: str, settings: Settings, queries: Sequence[Query]) -> System:
     return System(given if name in METHODS else name, respond)
 
 
-def _answers(name: str, texts: Sequence[str]) -> System:
-    return System(name, lambda query, place, _: [Response(texts[place], query.references)])
+def _answers(name: str, texts: dict[str, str]) -> System:
+    return System(name, lambda query, _: [Response(texts[query.id], query.references)])
 
 
-def _each_reference(query: Query, _place: int, _library: Library) -> list[Response]:
+def _each_reference(query: Query, _library: Library) -> list[Response]:
     texts = query.references
     return [Response(t, texts[:i] + texts[i + 1 :]) for i, t in enumerate(texts) if len(texts) > 1]

@@ -79,6 +79,10 @@ class Store:
     def language_of(self, document: Document) -> str:
         return str(self._rows("SELECT language FROM documents WHERE id = ?", document.id)[0][0])
 
+    def position_of(self, document: Document) -> int:
+        """Its place in the order they were added, from 0."""
+        return int(self._rows("SELECT number FROM documents WHERE id = ?", document.id)[0][0]) - 1
+
     def documents(self) -> Iterator[tuple[Document, list[Sentence]]]:
         """Each document with all its spans, in the order they were added."""
         for (number,) in self._rows("SELECT number FROM documents ORDER BY number"):

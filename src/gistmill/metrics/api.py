@@ -1,7 +1,7 @@
 """The Python door onto ROUGE."""
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -31,7 +31,9 @@ def rouge(
     chosen = choose_protocol(protocol, metrics, stem, word_limit, best_reference, unicode)
     texts = _texts(summaries, "summaries")
     is_one = isinstance(summaries, str) or isinstance(references, str)
-    sets = [_texts(each, "references") for each in ([references] if is_one else references)]
+    sets = [
+        _texts(each, "references") for each in ([references] if is_one else _listed(references))
+    ]
     if len(texts) != len(sets):
         raise GistmillError(
             f"there are {len(texts)} summaries, but references for {len(sets)}.",
@@ -53,17 +55,20 @@ def choose_protocol(
     unicode: bool,
 ) -> Protocol:
     """A named protocol, changed by the options that are given."""
-    listed = metrics.split(",") if isinstance(metrics, str) else metrics
-    names = None if listed is None else tuple(dict.fromkeys(metric_name(str(m)) for m in listed))
+    listed = metrics.split(",") if isinstance(metrics, str) else _listed(metrics)
+    names = None if metrics is None else tuple(dict.fromkeys(metric_name(str(m)) for m in listed))
     options: dict[str, Any] = {"metrics": names, "stem": stem, "word_limit": word_limit}
     given = {name: value for name, value in options.items() if value is not None}
     return replace(find_protocol(protocol), **given, best_reference=best_reference, unicode=unicode)
 
 
 def _texts(given: object, name: str) -> list[str]:
-    listed: list[Any] = (
-        list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    )
+    listed = _listed(given)
     if not all(isinstance(text, str) for text in listed):
         raise GistmillError(f"the {name} are not all text.", "Give a string or a list of strings.")
     return listed
+
+
+def _listed(given: object) -> list[Any]:
+    is_one = isinstance(given, str | Mapping) or not isinstance(given, Iterable)
+    return [given] if is_one else list(given)  # type: ignore[call-overload]

@@ -13,6 +13,8 @@ from gistmill.retrieval.shortlist import Shortlist
 from gistmill.retrieval.words import WordSearch
 from gistmill.text.languages import ENGLISH, detect_language
 
+_CHARACTERS_TO_TELL_A_LANGUAGE = 300
+
 
 def rank_default(query: Query, store: Store, settings: Settings) -> Ranking:
     overview = rank_overview(query, store, settings)
@@ -59,7 +61,8 @@ def _language(question: str, store: Store, search: WordSearch) -> str:
     if asked_in != ENGLISH and asked_in in languages:
         return asked_in
     best = search.best_passages(1) if len(languages) > 1 else []
-    written_in = store.language_of(best[0].document) if best else languages[0]
+    is_telling = best and len(best[0].document.text) > _CHARACTERS_TO_TELL_A_LANGUAGE
+    written_in = store.language_of(best[0].document) if is_telling else languages[0]
     return written_in if written_in != ENGLISH else asked_in or ENGLISH
 
 

@@ -56,6 +56,7 @@ def read_rows(
                     for line, row in records
                     if row != cells
                 )
+                _check_quotes(text, delimiter, name)
                 return list(rows)
             widest = max(widest, header, key=len) if max(map(len, header)) < 40 else widest
     found = f" Its columns seem to be: {', '.join(widest)}." if len(widest) > 1 else ""
@@ -70,6 +71,21 @@ def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
         if any(cell.strip() for cell in cells):
             yield line, [cell.strip() for cell in cells]
         line = reader.line_num + 1
+
+
+def _check_quotes(text: str, delimiter: str, name: object) -> None:
+    """A quote that is left open would swallow the rows after it."""
+    lines = io.StringIO(re.sub(f'" +(?=[{delimiter}\r\n])', '"', text), newline="")
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for _ in reader:
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise GistmillError(
+            f"{name}, line {line}: a quoted cell is not closed where it should be.",
+            "Close it, and double any quote inside it.",
+        ) from error
 
 
 def _row(header: list[str], cells: list[str], where: str) -> Row:

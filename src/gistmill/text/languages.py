@@ -75,6 +75,8 @@ _SCRIPTS = {
 }
 _LATIN_WORD = re.compile("[a-zß-ž]+")
 _NOT_LATIN = re.compile("[^\x00-\u036f\u1e00-\u2fff]{2}")
+# Scientific English is full of these: "non-coding", "co-receptor", "Ca(2+)", "de novo".
+_NOT_LITTLE_WORDS = re.compile(r"\b(?:non|co|de|in)-|\b\w+[(\d]\w*|\b[Dd]e novo|\bet al\b")
 _SAMPLE_CHARACTERS = 1000
 
 
@@ -106,7 +108,8 @@ def _by_script(sample: str) -> str | None:
 
 def _by_function_words(sample: str) -> str | None:
     # Capitals are left out because "MI", "AD" and "EN" are abbreviations, not little words.
-    words = {word.lower() for word in re.findall(r"[^\W\d]+", sample) if not word.isupper()}
+    found = re.findall(r"[^\W\d]+", _NOT_LITTLE_WORDS.sub(" ", sample))
+    words = {word.lower() for word in found if not word.isupper()}
     votes = {name: len(words & known) for name, known in FUNCTION_WORDS.items()}
     language = max(votes, key=votes.__getitem__)  # English wins ties
     return language if votes[language] >= (1 if language == ENGLISH else 2) else None

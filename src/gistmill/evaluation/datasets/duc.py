@@ -86,7 +86,8 @@ def _date(number: str, sgml: str) -> str | None:
         return "-".join(found.group(1, 2, 3) if found[1] else (f"19{found[6]}", found[4], found[5]))
     if found := re.match(r"(\d\d)(\d\d)(\d\d)$", _field(sgml, "DATE")):
         return f"19{'-'.join(found.groups())}"
-    return _field(sgml, "DATE_TIME") or None
+    found = re.match(r"\d{4}-\d\d-\d\d", _field(sgml, "DATE_TIME"))
+    return found[0] if found else None
 
 
 def _field(sgml: str, tag: str) -> str:

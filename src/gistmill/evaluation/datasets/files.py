@@ -41,6 +41,11 @@ class File:
             cause = getattr(error, "strerror", error)
             raise GistmillError(f"cannot read {self.path}: {cause}.", "Check the path.") from error
 
+    def in_memory(self) -> "File":
+        """A copy that can be read twice, as a pipe cannot."""
+        data = self.content()
+        return File(self.path, lambda: data, self.named)
+
     def text(self) -> str:
         data = self.content()
         try:
@@ -68,10 +73,8 @@ def find_files(path: str | os.PathLike[str]) -> list[File]:
 
 
 def _unzipped(file: File, depth: int = 0) -> Iterator[File]:
-    # Reading a file twice is only safe for a regular one, as against a pipe.
     if depth == 0 and not Path(file.path).is_file():
-        data = file.content()
-        file = File(file.path, lambda: data, file.named)
+        file = file.in_memory()
     if depth == _DEEPEST_ZIP or not (data := file.content()).startswith(b"PK\x03\x04"):
         yield file
         return

@@ -35,7 +35,7 @@ def corpus(record: Record, _name: str) -> Cluster:
             entry.need("text", str),
             id=entry.id(),
             title=entry.get("title", str),
-            metadata={"date": date} if (date := entry.get("date", str)) else {},
+            metadata={"date": date} if (date := _date(entry)) else {},
         )
         for entry in record.children("documents")
     ]
@@ -49,6 +49,14 @@ def corpus(record: Record, _name: str) -> Cluster:
     ]
     title, summary = record.get("title", str), record.get("summary", str)
     return Cluster(record.id(), tuple(documents), tuple(queries), title, summary)
+
+
+def _date(document: Record) -> str | None:
+    """Dates are compared as text, which orders them only in ISO 8601."""
+    date = document.get("date", str)
+    if date and not re.fullmatch(r"\d{4}(?:-\d\d(?:-\d\d(?:[T ].+)?)?)?", date):
+        raise malformed(document.where, f'the date is "{date}"', "Write it as in 2024-05-31.")
+    return date
 
 
 def bioasq(record: Record, name: str) -> Cluster:

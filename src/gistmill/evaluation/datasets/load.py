@@ -1,7 +1,9 @@
 """Recognise data sets by their content, in files, folders and zips."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from gistmill.errors import GistmillError
@@ -48,7 +50,23 @@ def load_datasets(
     _account_for(list(unused.values()), note)
     if not clusters:
         raise GistmillError(f"there is no data set in {', '.join(map(str, paths))}.", _KNOWN)
-    return clusters
+    return _with_unique_ids(clusters)
+
+
+def _with_unique_ids(clusters: list[Cluster]) -> list[Cluster]:
+    """Answers and ratings find their query by its id, so a second "q1" becomes "q1#2"."""
+    seen: Counter[str] = Counter()
+
+    def unique(id: str) -> str:
+        seen[id] += 1
+        return id if seen[id] == 1 else unique(f"{id}#{seen[id]}")
+
+    return [
+        replace(cluster, queries=tuple(replace(q, id=unique(q.id)) for q in cluster.queries))
+        if cluster.queries
+        else replace(cluster, id=unique(cluster.id))
+        for cluster in clusters
+    ]
 
 
 def _account_for(unused: list[File], note: Callable[[str], None]) -> None:

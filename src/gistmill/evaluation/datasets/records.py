@@ -13,8 +13,10 @@ Value = TypeVar("Value")
 
 _KINDS = {str: "text", list: "a list", dict: "an object", int: "a number"}
 _BIOASQ_WRAPPER = re.compile(
-    r'\s*\{(?:\s*"\w+"\s*:\s*"[^"]*"\s*,)*\s*"questions"\s*:\s*(?=\[(?!\s*\{\s*"question_))'
+    r'\s*\{(?:\s*"\w+"\s*:\s*"[^"]*"\s*,)*\s*"questions"\s*:\s*\[(?!\s*\{\s*"question_)'
 )
+_WRAPPER_END = re.compile(r'\](?:\s*,\s*"\w+"\s*:\s*(?:"[^"]*"|[\w.]+))*\s*\}')
+_ARRAY_END = re.compile(r"\]")
 _BETWEEN_RECORDS = re.compile(r"[\s,]*")
 
 
@@ -66,26 +68,31 @@ class Record:
 
 
 def json_records(file: File) -> Iterator[Record]:
-    """The objects of JSON Lines, of a JSON array, or of the array in BioASQ's wrapper."""
-    text, decoder = file.text(), json.JSONDecoder()
-    wrapper = _BIOASQ_WRAPPER.match(text)
-    position = _skip(text, wrapper.end() if wrapper else 0)
-    in_array = text.startswith("[", position)
-    position += in_array
-    line, counted_to = 1, 0
-    while (position := _skip(text, position)) < len(text) or in_array:
-        if in_array and text.startswith("]", position):
-            return
-        line, counted_to = line + text.count("\n", counted_to, position), position
-        where = f"{file.path}, line {line}"
-        try:
-            value, position = decoder.raw_decode(text, position)
-        except json.JSONDecodeError as error:
-            at = f"line {error.lineno}, column {error.colno}"
-            raise malformed(where, f"not valid JSON ({error.msg}: {at})") from error
-        except RecursionError as error:
-            raise malformed(where, "the record is nested too deeply") from error
-        yield _record(value, where)
+    """The objects of JSON Lines, of JSON arrays, or of the arrays in BioASQ's wrapper."""
+    text = file.text()
+    line, counted_to, position = 1, 0, 0
+    closing = None
+    while (position := _skip(text, position)) < len(text) or closing:
+        if closing and (end := closing.match(text, position)):
+            position, closing = end.end(), None
+        elif not closing and (wrapper := _BIOASQ_WRAPPER.match(text, position)):
+            position, closing = wrapper.end(), _WRAPPER_END
+        elif not closing and text.startswith("[", position):
+            position, closing = position + 1, _ARRAY_END
+        else:
+            line, counted_to = line + text.count("\n", counted_to, position), position
+            value, position = _decode(text, position, where := f"{file.path}, line {line}")
+            yield _record(value, where)
+
+
+def _decode(text: str, position: int, where: str) -> tuple[object, int]:
+    try:
+        return json.JSONDecoder().raw_decode(text, position)
+    except json.JSONDecodeError as error:
+        at = f"line {error.lineno}, column {error.colno}"
+        raise malformed(where, f"not valid JSON ({error.msg}: {at})") from error
+    except (RecursionError, ValueError) as error:
+        raise malformed(where, "it is nested too deeply, or has too long a number") from error
 
 
 def _skip(text: str, position: int) -> int:

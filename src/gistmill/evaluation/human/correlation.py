@@ -25,11 +25,12 @@ def correlations(
 ) -> dict[str, Estimate | None]:
     """None where one is undefined: if nothing varies, or no set has two members."""
     x, y = np.array(scores), np.array(ratings)
+    varies = np.ptp(x) and np.ptp(y)
     return {
         "pearson": _estimate(lambda rows: pearson(x[rows], y[rows]), len(x), seed),
         "spearman": _estimate(lambda rows: pearson(_ranks(x[rows]), _ranks(y[rows])), len(x), seed),
-        "kendall": _kendall(x, y, seed) if np.ptp(x) and np.ptp(y) else None,
-        "revised_kendall": _revised_kendall(x, y, sets, seed) if sets else None,
+        "kendall": _kendall(x, y, seed) if varies else None,
+        "revised_kendall": _revised_kendall(x, y, sets, seed) if sets and varies else None,
     }
 
 
@@ -60,8 +61,8 @@ def _revised_kendall(x: Values, y: Values, sets: Sequence[str], seed: int) -> Es
     for row, name in enumerate(sets):
         members.setdefault(name, []).append(row)
     groups = [rows for rows in members.values() if len(rows) > 1]
-    if not groups:
-        return None
+    if len(groups) < 2:
+        return _kendall(x[groups[0]], y[groups[0]], seed) if groups else None
     net = np.array([_concordance(x[rows], y[rows], np.ones((1, len(rows))))[0] for rows in groups])
     pairs = np.array([math.comb(len(rows), 2) for rows in groups])
     return _estimate(lambda drawn: net[drawn].sum() / pairs[drawn].sum(), len(groups), seed)

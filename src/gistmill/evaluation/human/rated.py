@@ -22,6 +22,7 @@ _SUMMARY = re.compile("summary|answer|response")
 _REFERENCE = re.compile(r"references?(?:-?\d+)*")
 _RATING = re.compile("(?:human-)?(?:rating|score)|human")
 _SCORE = re.compile(r"(rouge-(?:2|su4))-(p|r|f|precision|recall|f1)")
+_TOTAL = re.compile("(?:grand )?(?:total|sum|mean|average):?", re.IGNORECASE)
 _SQUALITY_RATINGS = ("correctness", "selection", "overall")
 
 
@@ -46,8 +47,7 @@ class RatedReader:
     note: Callable[[str], None]
 
     def read(self, path: str) -> Rated:
-        data = named_file(path).content()
-        file = File(named_file(path).path, lambda: data)
+        file = named_file(path).in_memory()
         rated = self._squality(file) if is_json(file) else self._csv(file)
         if len(rated.ratings) < 3:
             cause = f"{file.path} has {counted(len(rated.ratings), 'rated row')}."
@@ -72,12 +72,16 @@ class RatedReader:
             f"It needs {named}, and either summary and reference, or scores such as rouge-su4-f."
         )
         every_row = read_rows(file.text(), file.path, is_header, needs)
+        if every_row and _TOTAL.fullmatch(next(filter(None, every_row[-1].cells.values()), "")):
+            self.note(f"Left out the row of totals at {every_row.pop().where}.")
         header = list(every_row[0].cells) if every_row else []
         given = [(row, [row.number(name) for name in rating_columns(header)]) for row in every_row]
         rows = [row for row, marks in given if None not in marks]
         ratings = [fmean(mark or 0 for mark in marks) for _, marks in given if None not in marks]
         if unrated := len(every_row) - len(rows):
             self.note(f"Left out {counted(unrated, 'row')} without a rating.")
+        if group and (unnamed := [row for row in rows if not row.cells[group]]):
+            raise malformed(unnamed[0].where, f"{group} is empty", "Name the set in every row.")
         sets = [row.cells[group] for row in rows] if group else None
         summary, references = _matching(_SUMMARY, header), _matching(_REFERENCE, header)
         if not (summary and references):
@@ -168,7 +172,10 @@ def _given_scores(rows: Sequence[Row], header: Sequence[str]) -> dict[str, list[
 
 
 def _matching(pattern: re.Pattern[str], header: Sequence[str]) -> list[str]:
-    return list(filter(pattern.fullmatch, header))
+    """The documented names come first."""
+    return sorted(
+        filter(pattern.fullmatch, header), key=lambda name: name not in ("summary", "rating")
+    )
 
 
 def _label(metric: str, measure: str) -> str:

@@ -73,7 +73,7 @@ def write_sheet(outcomes: Mapping[str, Sequence[Outcome]], sheet: Path, seed: in
 
 
 def read_sheet(sheet: Path, key: Path) -> Iterator[Rating | None]:
-    """The rating of each item, or None for one that was left blank."""
+    """The rating of each item, or None for one that was left blank or deleted."""
     if not key.exists():
         raise GistmillError(f"there is no key at {key}.", "Name the sheet's key with --key.")
     entries = {record.need("item", str): record for record in json_records(named_file(key))}
@@ -91,6 +91,7 @@ def read_sheet(sheet: Path, key: Path) -> Iterator[Rating | None]:
             cause = f'the item "{cells["item"]}" is not in {key}'
             raise malformed(row.where, cause, "Restore its name, or name the right key with --key.")
         items.setdefault(cells["item"], []).append(Row(cells, row.where))
+    yield from (None for item in entries if item not in items)
     for item, rows in items.items():
         entry = entries[item]
         if len(rows) != (expected := entry.need("sentences", int)):
