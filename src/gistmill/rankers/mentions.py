@@ -5,6 +5,7 @@ A passage on the side effects of one drug reads, to the model, much like an answ
 
 import re
 from collections.abc import Iterable
+from os.path import commonprefix
 
 from gistmill.document import Document
 from gistmill.retrieval.shortlist import Shortlist
@@ -21,7 +22,7 @@ def unmentioned(shortlist: Shortlist, documents: Iterable[Document]) -> list[str
         return []
     asked = set(question_terms(question, ENGLISH))
     words = {
-        word: stem[:_STEM_LETTERS]
+        word: commonprefix([word.lower(), stem])[:_STEM_LETTERS]  # "coding" has the stem "code"
         for word in re.findall(r"[A-Za-z]{4,}", question)
         for stem in asked.intersection(terms(word))
         if not model.knows_well(word)
@@ -32,5 +33,5 @@ def unmentioned(shortlist: Shortlist, documents: Iterable[Document]) -> list[str
         text = shortlist.search.readable(
             f"{document.title or ''} {document.text}", document
         ).lower()
-        words = {word: stem for word, stem in words.items() if stem.rstrip("i") not in text}
+        words = {word: root for word, root in words.items() if root not in text}
     return list(words)
