@@ -193,6 +193,13 @@ def test_a_general_summary_finds_the_theme(question):
     assert (answer.question, lines(answer)) == (question, theme)
 
 
+def test_the_summary_of_a_meeting_is_not_its_small_talk():
+    chat = ["Ann: Right, right, yeah.", "Bo: Um, I think you know, [laughter] that is right."]
+    point = "Ann: The budget for the new remote control allows a rubber case and a solar cell."
+    turns = [*chat * 30, point, *chat * 30, "Bo: A rubber case suits the remote control."]
+    assert gistmill.summarize(Document("\n\n".join(turns)), sentences=1).text == point
+
+
 @pytest.mark.parametrize("text", ["1 | 2 | 3\n4 | 5 | 6", ""])
 def test_sources_without_a_sentence_say_so(ask, text):
     answer = ask("What is the dose?", text, always_answer=True)

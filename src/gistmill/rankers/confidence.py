@@ -10,7 +10,7 @@ from typing import NamedTuple
 from gistmill.rankers.mentions import unmentioned
 from gistmill.rankers.ranking import Candidate
 from gistmill.retrieval.shortlist import Shortlist
-from gistmill.text.form import is_personal
+from gistmill.text.talk import is_personal
 
 
 class _Bar(NamedTuple):

@@ -5,7 +5,6 @@ A passage on the side effects of one drug reads, to the model, much like an answ
 
 import re
 from collections.abc import Iterable
-from os.path import commonprefix
 
 from gistmill.document import Document
 from gistmill.retrieval.shortlist import Shortlist
@@ -22,7 +21,7 @@ def unmentioned(shortlist: Shortlist, documents: Iterable[Document]) -> list[str
         return []
     asked = set(question_terms(question, ENGLISH))
     words = {
-        word: commonprefix([word.lower(), stem])[:_STEM_LETTERS]  # "coding" has the stem "code"
+        word: stem[:_STEM_LETTERS].rstrip("ei")  # "code" for "coding", "studi" for "study"
         for word in re.findall(r"[A-Za-z]{4,}", question)
         for stem in asked.intersection(terms(word))
         if not model.knows_well(word)

@@ -5,16 +5,19 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from gistmill.document import Role, Sentence
 from gistmill.library.store import Store
 from gistmill.rankers.ranking import Candidate, Ranking, best_first
 from gistmill.request import Query, Settings
 from gistmill.text.form import flaws
+from gistmill.text.languages import ENGLISH
 from gistmill.text.questions import asks_about_the_whole
 from gistmill.text.sections import section_asked_for
+from gistmill.text.talk import chatter, is_personal, telling_terms
 from gistmill.text.terms import terms
-from gistmill.text.vectors import cosine, unit_vector
+from gistmill.text.vectors import unit_vector
 from gistmill.text.words import count_words
 
 _SUMMING_UP = re.compile(r"abstract|summary|conclu|overview|key (?:points|findings)", re.IGNORECASE)
@@ -27,6 +30,9 @@ _SHARE_OF_THE_SOURCES = 0.25
 _RELEVANT_WITHIN = 0.2
 _LEAST_WORDS = 50
 _ENOUGH_WORDS = 180
+_LONG_TALK = 100  # sentences
+_FULL_WORDS = 25
+_FEWEST_TERMS = 6
 
 
 def rank_overview(query: Query, store: Store, settings: Settings) -> Ranking | None:
@@ -41,20 +47,29 @@ def rank_overview(query: Query, store: Store, settings: Settings) -> Ranking | N
 
 def _rank(store: Store, settings: Settings, is_wanted: Callable[[Sentence], bool]) -> Ranking:
     placed: list[tuple[Sentence, int, set[str]]] = []
+    talk: set[str] = set()
     for document, spans in store.documents():
         language = store.language_of(document)
+        terms_of: Callable[[str], list[str]] = partial(terms, language=language)
+        if language == ENGLISH and len(spans) >= _LONG_TALK and is_personal(document.text):
+            talk.add(document.id)
+            terms_of = telling_terms
         evidence = (span for span in spans if span.role.is_evidence)
-        placed += [(s, i, set(terms(s.text, language))) for i, s in enumerate(evidence)]
+        placed += [(s, i, set(terms_of(s.text))) for i, s in enumerate(evidence)]
     frequency = Counter(term for _, _, found in placed for term in found)
     # A term that recurs is a theme; the logarithm keeps the commonest from deciding everything.
     themes = unit_vector(frequency, lambda term: math.log(frequency[term] + 0.2) ** 2)
-    closeness = [cosine(unit_vector(found, lambda _: 1), themes) for _, _, found in placed]
+    # The cosine, but that a sentence of one common word is not the essence of everything.
+    closeness = [
+        math.fsum(themes.get(term, 0) for term in found) / math.sqrt(max(len(found), _FEWEST_TERMS))
+        for _, _, found in placed
+    ]
     closest = max(closeness, default=0) or 1
-    opening_weight = 0.6 / math.sqrt(store.document_count())
+    opening = 0.6 / math.sqrt(store.document_count())
     ranked = best_first(
-        Candidate(sentence, near / closest + opening_weight / (1 + position / 2) + _prior(sentence))
-        for (sentence, position, _), near in zip(placed, closeness, strict=True)
-        if is_wanted(sentence)
+        Candidate(s, near / closest + _prior(s, opening / (1 + place / 2), s.document.id in talk))
+        for (s, place, _), near in zip(placed, closeness, strict=True)
+        if is_wanted(s)
     )
     ranked = [candidate for candidate in ranked if flaws(candidate.sentence) < 1] or ranked
     total = sum(count_words(sentence.text) for sentence, _, _ in placed)
@@ -67,10 +82,13 @@ def _rank(store: Store, settings: Settings, is_wanted: Callable[[Sentence], bool
     return Ranking(candidates)
 
 
-def _prior(sentence: Sentence) -> float:
+def _prior(sentence: Sentence, opening: float, is_talk: bool) -> float:
+    """Talk opens with greetings, and says most in its long and fluent sentences."""
     text = sentence.text
+    fluency = 0.6 * min(count_words(text) / _FULL_WORDS, 1) - 4 * chatter(text)
     return (
-        0.3 * bool(_SUMMING_UP.search(sentence.section or ""))
+        (opening / 2 + fluency - 0.4 if is_talk else opening)
+        + 0.3 * bool(_SUMMING_UP.search(sentence.section or ""))
         + 0.15 * bool(_STATES_THE_POINT.search(text))
         - 0.15 * (sentence.role is Role.ITEM)
         - 0.01 * max(0, count_words(text) - 40)

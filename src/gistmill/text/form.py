@@ -5,7 +5,6 @@ import re
 from gistmill.document import Role, Sentence
 from gistmill.text.layout import ends_a_sentence
 from gistmill.text.leaning import points_back
-from gistmill.text.terms import tokens
 from gistmill.text.words import count_words
 
 _SIGNPOST = re.compile(
@@ -15,14 +14,6 @@ _SIGNPOST = re.compile(
     r"|.{0,80}\b(?:the following|as follows|(?:listed|described|shown|discussed) (?:below|above))\b"
     r"|.{0,40}\b(?:tips|steps|list|table) below\b"
 )
-_PERSONAL_PRONOUNS = frozenset("i me we he him his she her".split())
-_PERSONAL_SHARE = 0.02
-
-
-def is_personal(text: str) -> bool:
-    """Whether a text is talk or story, as against exposition."""
-    words = tokens(text)
-    return sum(word in _PERSONAL_PRONOUNS for word in words) > _PERSONAL_SHARE * len(words)
 
 
 def flaws(sentence: Sentence) -> float:
