@@ -4,7 +4,9 @@ BIN := .venv/bin
 QUESTION ?= How does caffeine affect sleep?
 SOURCES ?= examples/sleep
 
-.PHONY: demo test lint wheel-check
+GISTMILL_DATA ?= ../shared/data
+
+.PHONY: demo test lint wheel-check default-scorer
 
 demo: .venv/plain
 	@$(BIN)/gistmill ask "$$QUESTION" $(SOURCES)
@@ -28,6 +30,12 @@ wheel-check:
 	cd "$$work"; \
 	env/bin/python -c 'import importlib.util as u; assert not u.find_spec("torch")'; \
 	env/bin/gistmill ask "$(QUESTION)" "$(CURDIR)/examples/sleep" --format html | grep adenosine
+
+# Rebuilds the weights that ship in the package. After an interruption, it resumes.
+default-scorer: .venv/dev
+	$(BIN)/gistmill train default --from-scratch -o build/default-scorer \
+		$(addprefix $(GISTMILL_DATA)/,bioasq/train qmsum/train.jsonl.gz squality/train.jsonl.gz)
+	mv build/default-scorer/* src/gistmill/learned/shipped/
 
 .venv/plain: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -25,11 +25,15 @@ class Citation:
 
 @dataclass(frozen=True, kw_only=True)
 class AnswerSentence:
-    """The first citation is the sentence itself; any others say the same elsewhere."""
+    """The first citation is the sentence itself; any others say the same elsewhere.
+
+    `explanation` says why it was chosen, if that was asked for.
+    """
 
     text: str
     score: float
     support: float | None = None
+    explanation: str | None = None
     citations: tuple[Citation, ...]
 
 
@@ -79,16 +83,20 @@ class Answer:
             "method": self.method,
             "style": self.style,
             "text": self.text,
-            "sentences": [
-                {**asdict(sentence), "citations": [asdict(cited) for cited in sentence.citations]}
-                for sentence in self.sentences
-            ],
+            "sentences": [_sentence_dict(sentence) for sentence in self.sentences],
             "nearest": asdict(self.nearest) if self.nearest else None,
             "notices": list(self.notices),
             "skipped": [asdict(skipped) for skipped in self.skipped],
             "documents_cited": self.documents_cited,
             "documents_searched": self.documents_searched,
         }
+
+
+def _sentence_dict(sentence: AnswerSentence) -> dict[str, Any]:
+    fields = asdict(sentence) | {"citations": [asdict(cited) for cited in sentence.citations]}
+    if sentence.explanation is None:
+        del fields["explanation"]
+    return fields
 
 
 def cite(first: Sentence, last: Sentence | None = None) -> Citation:

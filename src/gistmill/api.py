@@ -21,12 +21,14 @@ def ask(
     model: str | os.PathLike[str] | None = None,
     embedder: str | os.PathLike[str] | None = None,
     always_answer: bool = False,
+    explain: bool = False,
 ) -> Answer:
     """Answer a question with cited sentences from the sources.
 
     A source is the path of a file or folder, a `Document` or a `Library`; give one or a list.
     `words` or `sentences` is a hard ceiling; with neither, the answer is as long as the question
     needs, up to 250 words. If the sources do not answer, the status is "no_answer".
+    With `explain`, each sentence has an `explanation` of why it was chosen.
     Raises `GistmillError` for bad arguments, or if nothing can be read.
     """
     if not isinstance(question, str) or not question.strip():
@@ -34,7 +36,7 @@ def ask(
             "the question is empty.", "Ask one, or use summarize, which needs none."
         )
     budget = Budget(words, sentences)
-    settings = Settings(method, _name(model), _name(embedder), budget, always_answer)
+    settings = Settings(method, _name(model), _name(embedder), budget, always_answer, explain)
     return _answer(Query(question), sources, settings)
 
 

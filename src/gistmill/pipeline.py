@@ -10,6 +10,7 @@ from gistmill.methods import find_method
 from gistmill.rankers.ranking import Ranking
 from gistmill.request import Query, Settings
 from gistmill.selection.choose import Choice
+from gistmill.selection.explain import explain
 from gistmill.text.words import count_words
 
 _NO_PROSE = "The sources hold no sentences to quote; headings, tables and code are never quoted."
@@ -41,17 +42,21 @@ def compose(query: Query, ranking: Ranking, library: Library, settings: Settings
         notices = (*answer.notices, _words_needed(ranking))
         return replace(answer, reason="budget_too_small", nearest=nearest, notices=notices)
     notices = (*answer.notices, *_caveats(ranking, choices))
-    return replace(answer, sentences=tuple(map(_cited, choices)), notices=notices)
+    sentences = (_cited(c, explain(c, ranking) if settings.explain else None) for c in choices)
+    return replace(answer, sentences=tuple(sentences), notices=notices)
 
 
 def answer(query: Query, library: Library, settings: Settings) -> Answer:
     return compose(query, rank(query, library, settings), library, settings)
 
 
-def _cited(choice: Choice) -> AnswerSentence:
+def _cited(choice: Choice, explanation: str | None) -> AnswerSentence:
     citations = tuple(cite(place) for place in (choice.sentence, *choice.repeats))
     return AnswerSentence(
-        text=choice.sentence.text, score=round(choice.score, 4), citations=citations
+        text=choice.sentence.text,
+        score=round(choice.score, 4),
+        explanation=explanation,
+        citations=citations,
     )
 
 

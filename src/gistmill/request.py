@@ -72,3 +72,4 @@ class Settings:
     embedder: str | None = None
     budget: Budget = Budget()
     always_answer: bool = False
+    explain: bool = False

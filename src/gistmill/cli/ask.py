@@ -21,6 +21,7 @@ _NO_ANSWER = 1
 @answer_options
 @method_option
 @click.option("--always-answer", is_flag=True, help="Give the nearest sentences; never decline.")
+@click.option("--explain", is_flag=True, help="Say why each sentence was chosen.")
 @format_option(*_FORMATS)
 def ask(question: str, sources: tuple[str, ...], form: str, **options: Any) -> None:
     """Answer a question with cited sentences.

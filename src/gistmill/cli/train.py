@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from gistmill.training.job import Job, Stage
 
 Decorator = Callable[[Any], Any]
+Settings = dict[str, Any]
+Data = dict[str, list["Cluster"]]
+Work = Callable[["Job"], "Stage"]
 
 
 def _together(*options: Decorator) -> Callable[[Command], Command]:
@@ -106,6 +109,22 @@ def train() -> None:
 
 
 @train.command()
+@_job
+@_validation
+@_count("--epochs", 25, "Passes over the data; the best one is kept.")
+@click.option("--from-scratch", is_flag=True, help="Do not start from the shipped weights.")
+def default(**options: Any) -> None:
+    """The scorer and stopping rule that ask uses."""
+
+    def prepare(settings: Settings, data: Data) -> Work:
+        from gistmill.training.default.experiment import Experiment
+
+        return Experiment(data, settings["epochs"], settings["from_scratch"])
+
+    _train("default", ["torch"], prepare, **options)
+
+
+@train.command()
 @_paper
 @_kernel
 def svr(**options: Any) -> None:
@@ -159,9 +178,7 @@ def train_vectors(vectors: str | None, **options: Any) -> None:
     from gistmill.training.job import Stage
     from gistmill.training.word_vectors import word_vectors
 
-    def prepare(
-        settings: dict[str, Any], data: dict[str, list["Cluster"]]
-    ) -> Callable[["Job"], Stage]:
+    def prepare(settings: Settings, data: Data) -> Work:
         return lambda job: Stage(
             word_vectors(data["train"], vectors, settings["dimensions"], job).arrays, {}
         )
@@ -183,7 +200,7 @@ def _train_paper_system(kind: str, modules: list[str], **options: Any) -> None:
 def _train(
     kind: str,
     modules: list[str],
-    prepare: Callable[[dict[str, Any], dict[str, list["Cluster"]]], Callable[["Job"], "Stage"]],
+    prepare: Callable[[Settings, Data], Work],
     *,
     datasets: tuple[str, ...],
     output: Path,

@@ -1,5 +1,9 @@
 """The default ranker: passages by words and by model, then sentences with their passage."""
 
+from dataclasses import replace
+from pathlib import Path
+
+from gistmill.learned.kinds import trained_folder
 from gistmill.library.store import Store
 from gistmill.models.catalog import DEFAULT_EMBEDDER, DEFAULT_RANKER, MULTILINGUAL_EMBEDDER
 from gistmill.rankers import confidence
@@ -8,7 +12,7 @@ from gistmill.rankers.overview import rank_overview
 from gistmill.rankers.ranking import Ranking
 from gistmill.rankers.relevance import sort_out
 from gistmill.rankers.scoring import passage_scores, score_sentences
-from gistmill.request import Query, Settings
+from gistmill.request import Budget, Query, Settings
 from gistmill.retrieval.shortlist import Shortlist
 from gistmill.retrieval.words import WordSearch
 from gistmill.text.languages import ENGLISH, detect_language
@@ -17,8 +21,11 @@ _CHARACTERS_TO_TELL_A_LANGUAGE = 300
 
 
 def rank_default(query: Query, store: Store, settings: Settings) -> Ranking:
-    overview = rank_overview(query, store, settings)
-    return overview or _rank(default_shortlist(query.wording or "", store, settings))
+    if overview := rank_overview(query, store, settings):
+        return overview
+    scorer = trained_folder(settings.model)
+    settings = replace(settings, model=None) if scorer else settings
+    return _rank(default_shortlist(query.wording or "", store, settings), settings.budget, scorer)
 
 
 def rank_bm25(query: Query, store: Store, settings: Settings) -> Ranking:
@@ -27,7 +34,7 @@ def rank_bm25(query: Query, store: Store, settings: Settings) -> Ranking:
         return overview
     shortlist = Shortlist(store, WordSearch(query.wording or "", store), cross_encoder=None)
     shortlist.add_by_words(settings.budget.expected_words)
-    return _rank(shortlist)
+    return _rank(shortlist, settings.budget)
 
 
 def default_shortlist(question: str, store: Store, settings: Settings) -> Shortlist:
@@ -66,12 +73,16 @@ def _language(question: str, store: Store, search: WordSearch) -> str:
     return written_in if written_in != ENGLISH else asked_in or ENGLISH
 
 
-def _rank(shortlist: Shortlist) -> Ranking:
+def _rank(shortlist: Shortlist, budget: Budget, scorer: Path | None = None) -> Ranking:
     if not shortlist.hits:
         return Ranking([], answerable=False, notices=tuple(shortlist.notices))
     candidates = score_sentences(shortlist)
     scores = passage_scores(shortlist)
-    kept = sort_out(candidates, shortlist.search)
+    kept = sort_out(candidates, shortlist)
+    if kept and shortlist.cross_encoder:
+        from gistmill.rankers.learned import rank_learned
+
+        kept = rank_learned(scorer, kept, candidates, shortlist, budget)
     documents = {candidate.sentence.document for candidate in kept if candidate.relevant}
     if words := unmentioned(shortlist, documents):
         listed = " or ".join(f'"{word}"' for word in words[:3])

@@ -7,10 +7,10 @@ The thresholds were chosen on training questions asked of their own and of the w
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from gistmill.rankers.genre import is_talk_or_story
 from gistmill.rankers.mentions import unmentioned
 from gistmill.rankers.ranking import Candidate
 from gistmill.retrieval.shortlist import Shortlist
-from gistmill.text.talk import is_personal
 
 
 class _Bar(NamedTuple):
@@ -67,8 +67,7 @@ def _stands_alone(shortlist: Shortlist, cosine: float) -> bool:
 
 
 def _bar(shortlist: Shortlist) -> _Bar:
-    text = " ".join(hit.passage.text for hit in shortlist.hits)
-    return _PERSONAL if is_personal(text) else _EXPOSITORY
+    return _PERSONAL if is_talk_or_story(shortlist) else _EXPOSITORY
 
 
 def _coverage(shortlist: Shortlist) -> float:

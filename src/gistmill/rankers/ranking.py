@@ -11,12 +11,16 @@ from gistmill.request import Query, Settings
 
 @dataclass(frozen=True)
 class Candidate:
-    """A sentence that may be said. One that is not `relevant` only fills a length asked for."""
+    """A sentence that may be said. One that is not `relevant` only fills a length asked for.
+
+    `influences` say in words what raised or lowered its score, and by how much.
+    """
 
     sentence: Sentence
     score: float
     relevant: bool = True
     signals: Mapping[str, float] = field(default_factory=dict)
+    influences: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

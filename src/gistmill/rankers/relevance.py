@@ -3,12 +3,14 @@
 A sentence inherits much of its score from its passage, so it must also earn its place itself.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from gistmill.document import Sentence
+from gistmill.rankers.genre import is_exposition
 from gistmill.rankers.ranking import Candidate
-from gistmill.retrieval.words import WordSearch
+from gistmill.retrieval.shortlist import Shortlist
 from gistmill.text.words import count_words
 
 # Distances below the best score.
@@ -27,29 +29,38 @@ _SHORT_ANSWER_WORDS = 60
 _LONGEST_ANSWER_WORDS = 350
 
 
-def sort_out(ranked: Sequence[Candidate], search: WordSearch) -> list[Candidate]:
+def sort_out(ranked: Sequence[Candidate], shortlist: Shortlist) -> list[Candidate]:
     """The relevant candidates and then the related ones, each best first."""
     if not ranked:
         return []
+    search = shortlist.search
     words = {c.sentence: set(search.terms(c.sentence.text, c.sentence.document)) for c in ranked}
-    best = {n: max(c.signals[n] for c in ranked) for n in _OWN_MATCH if n in ranked[0].signals}
-    matching = [candidate for candidate in ranked if _matches(candidate, best)] or [ranked[0]]
-    answering = list(_answering(matching))
+    matches = matching(ranked) or [ranked[0]]
+    answering = list(_answering(matches))
     taken = {candidate.sentence for candidate in answering} | {
         candidate.sentence
         for candidate in ranked
         if any(_is_sequel(candidate, earlier, words) for earlier in answering[:_WITH_SEQUELS])
     }
-    vocabulary = set().union(*(words[candidate.sentence] for candidate in matching))
+    vocabulary = set().union(*(words[candidate.sentence] for candidate in matches))
+    scorer_knows_better = shortlist.cross_encoder and not is_exposition(shortlist)
+    floor = -math.inf if scorer_knows_better else matches[0].score - _RELATED_WITHIN
     related = [
         replace(candidate, relevant=False)
         for candidate in ranked
         if candidate.sentence not in taken
         and candidate.signals["flaws"] < _FRAGMENT
-        and candidate.score > matching[0].score - _RELATED_WITHIN
+        and candidate.score > floor
         and words[candidate.sentence] & vocabulary
     ]
     return [candidate for candidate in ranked if candidate.sentence in taken] + related
+
+
+def matching(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Those that match the question by themselves, whatever their passage does."""
+    names = [name for name in _OWN_MATCH if name in candidates[0].signals]
+    best = {name: max(candidate.signals[name] for candidate in candidates) for name in names}
+    return [candidate for candidate in candidates if _matches(candidate, best)]
 
 
 def _matches(candidate: Candidate, best: dict[str, float]) -> bool:
@@ -62,28 +73,28 @@ def _matches(candidate: Candidate, best: dict[str, float]) -> bool:
     return "sentence_bm25" in near_best and signals["sentence_bm25"] > 0
 
 
-def _answering(matching: Sequence[Candidate]) -> Iterator[Candidate]:
+def _answering(matches: Sequence[Candidate]) -> Iterator[Candidate]:
     """Those near the best, by a measure that tightens as the answer grows.
 
     While it is short, a sentence that answers by itself joins from further back: one outstanding
     sentence should not silence the other sources.
     """
     said: set[str] = set()
-    for candidate in matching:
+    for candidate in matches:
         words = sum(map(count_words, said))
         within = _RELEVANT_WITHIN * (1 - words / _LONGEST_ANSWER_WORDS)
-        if words < _SHORT_ANSWER_WORDS and _answers_by_itself(candidate, matching):
+        if words < _SHORT_ANSWER_WORDS and _answers_by_itself(candidate, matches):
             within = _RUNNER_UP_WITHIN
-        if matching[0].score - candidate.score < within:
+        if matches[0].score - candidate.score < within:
             said.update(sentence.text for sentence in candidate.sentence.with_antecedents())
             yield candidate
 
 
-def _answers_by_itself(candidate: Candidate, matching: Sequence[Candidate]) -> bool:
+def _answers_by_itself(candidate: Candidate, matches: Sequence[Candidate]) -> bool:
     signals, chain = candidate.signals, candidate.sentence.with_antecedents()
     if signals.get("sentence_logit", 0) < _ANSWERING_LOGIT or signals["flaws"]:
         return False
-    return {other.sentence for other in matching}.issuperset(chain)
+    return {other.sentence for other in matches}.issuperset(chain)
 
 
 def _is_sequel(later: Candidate, earlier: Candidate, words: dict[Sentence, set[str]]) -> bool:

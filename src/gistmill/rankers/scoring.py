@@ -1,4 +1,4 @@
-"""Score the sentences of the best passages, each together with its passage.
+"""Score the relevance of the sentences of the best passages, each together with its passage.
 
 Scores are on the scale of the cross-encoder's logits, where a few points part a good answer from
 a related remark.

@@ -36,6 +36,8 @@ def _body(answer: Answer) -> Iterator[str]:
     for sentence, own in zip(answer.sentences, marks, strict=True):
         links = " ".join(f'<a class="mark" href="#source-{mark}">{mark}</a>' for mark in own)
         yield f'<p dir="auto">{for_html(sentence.text)} {links}</p>'
+        if sentence.explanation:
+            yield f'<p class="remark">Why: {for_html(sentence.explanation)}</p>'
     yield f"<h2>{verdict(answer)}</h2>"
     for source in sources:
         yield f'<section id="source-{source.mark}">'

@@ -8,10 +8,10 @@ from gistmill.render.sources import describe, heading, number_sources, remarks, 
 def render_markdown(answer: Answer) -> str:
     marks, sources = number_sources(answer)
     blocks = [f"## {for_markdown(heading(answer))}"]
-    blocks += [
-        f"{for_markdown(sentence.text)} {' '.join(f'[{mark}]' for mark in own)}"
-        for sentence, own in zip(answer.sentences, marks, strict=True)
-    ]
+    for sentence, own in zip(answer.sentences, marks, strict=True):
+        blocks.append(f"{for_markdown(sentence.text)} {' '.join(f'[{mark}]' for mark in own)}")
+        if sentence.explanation:
+            blocks.append(f"> Why: {for_markdown(sentence.explanation)}")
     blocks.append(f"**{verdict(answer)}**")
     blocks.append("\n".join(f"- [{s.mark}] {for_markdown(s.label)}" for s in sources))
     if answer.nearest:

@@ -13,10 +13,11 @@ _MOST_MARKS = 6
 def render_text(answer: Answer, width: int | None = None) -> str:
     """A sentence a line, wrapped at `width` if one is given."""
     marks, sources = number_sources(answer)
-    lines = [
-        _wrap(f"{sentence.text} {_marks(own)}", width)
-        for sentence, own in zip(answer.sentences, marks, strict=True)
-    ]
+    lines = []
+    for sentence, own in zip(answer.sentences, marks, strict=True):
+        lines.append(_wrap(f"{sentence.text} {_marks(own)}", width))
+        if sentence.explanation:
+            lines.append(_wrap(f"  Why: {sentence.explanation}", width))
     lines += ["", verdict(answer)] if lines else [verdict(answer)]
     shown = {mark for own in marks for mark in own[:_MOST_MARKS]}
     lines += [f"[{source.mark}] {source.label}" for source in sources if source.mark in shown]

@@ -18,11 +18,15 @@ _TERMS_TO_FIND_REPEATS = 8
 
 @dataclass(frozen=True)
 class Choice:
-    """A sentence of the answer, and the other places that say the same."""
+    """A sentence of the answer, and the other places that say the same.
+
+    `reason` is why it is there, if not for its rank alone.
+    """
 
     sentence: Sentence
     score: float
     repeats: Sequence[Sentence] = ()
+    reason: str = ""
 
 
 def choose_readable(
@@ -35,7 +39,7 @@ def choose_readable(
         if draft.offer(candidate):
             # One side of a disagreement would mislead, so the other comes next whatever its score.
             for dissent in draft.dissenting(candidate, ranking.candidates):
-                if draft.offer(dissent):
+                if draft.offer(dissent, "It differs from another finding here."):
                     break
     for candidate in relevant if not draft.scores else ():
         if draft.offer(candidate, alone=True):
@@ -47,9 +51,13 @@ def choose_readable(
     if (draft.scores and not settings.budget.is_open) or (
         settings.always_answer and not draft.scores
     ):
-        for candidate in ranking.candidates[len(relevant) :]:
-            draft.offer(candidate)
-    return [Choice(s, draft.scores[s], draft.repeats_of(s)) for s in _reading_order(draft.scores)]
+        for candidate in ranking.candidates:
+            if not candidate.relevant:
+                draft.offer(candidate, "It fills the length asked for.")
+    return [
+        Choice(s, draft.scores[s], draft.repeats_of(s), draft.reasons[s])
+        for s in _reading_order(draft.scores)
+    ]
 
 
 @dataclass
@@ -57,13 +65,19 @@ class _Draft:
     store: Store
     settings: Settings
     scores: dict[Sentence, float] = field(default_factory=dict)
+    reasons: dict[Sentence, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._claim = cache(Claim.of)
         self._language = cache(self.store.language_of)
 
     def offer(
-        self, candidate: Candidate, *, alone: bool = False, overlapping: bool = False
+        self,
+        candidate: Candidate,
+        reason: str = "",
+        *,
+        alone: bool = False,
+        overlapping: bool = False,
     ) -> bool:
         """Add a sentence, with any it leans on, if all of that is new and fits."""
         chain = [candidate.sentence] if alone else candidate.sentence.with_antecedents()
@@ -80,6 +94,8 @@ class _Draft:
         if not overlapping and any(self._adds_little(candidate.sentence, other) for other in said):
             return False
         self.scores |= dict.fromkeys(new, candidate.score)
+        self.reasons |= dict.fromkeys(new, "A later sentence leans on it.")
+        self.reasons[candidate.sentence] = reason
         return True
 
     def dissenting(self, chosen: Candidate, others: Sequence[Candidate]) -> Iterator[Candidate]:

@@ -29,9 +29,10 @@ def _own_flaws(sentence: Sentence) -> float:
     text = sentence.text
     words = count_words(text)
     unfinished = not ends_a_sentence(text)
+    is_last = not sentence.document.text[sentence.end : sentence.end + 20].strip()
     return (
         2 * text.rstrip("\"”'’)").endswith(("?", "？"))
-        + unfinished * (1.5 if words < 8 else 1.0)
+        + unfinished * (1.5 if words < 8 else 0.5 if is_last else 1.0)  # notes often end bare
         + 1.0 * (words < 4)
         + 0.5 * text.split()[0].isalpha() * text.split()[0].islower()
         + 1.0 * bool(_SIGNPOST.match(text))

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from gistmill.learned.folder import Arrays
 from gistmill.progress import track
@@ -24,6 +25,11 @@ class Schedule:
     epochs: int
     batch_size: int
     rate: float
+    weight_decay: float = 0
+    slows: bool = False  # the rate falls in a straight line to nothing
+
+    def rate_at(self, step: int) -> float:
+        return self.rate * (1 - self.slows * step / (self.epochs * self.steps_an_epoch))
 
     @property
     def steps_an_epoch(self) -> int:
@@ -47,14 +53,14 @@ def descend(
     its number, so a resumed run ends exactly where an unbroken one would.
     """
     torch.manual_seed(job.seed)
-    state = _State(build().to(DEVICE), schedule.rate)
+    state = _State(build().to(DEVICE), schedule.weight_decay)
     if saved := job.recall("state"):
         state.restore(saved)
     steps = range(state.step, schedule.epochs * schedule.steps_an_epoch)
     saved_at = time.monotonic()
     for step in track(steps, job.name or "Training", len(steps)):
         torch.manual_seed(job.seed * 1_000_003 + step)
-        state.learn(schedule.batch(step, job.seed))
+        state.learn(schedule.batch(step, job.seed), schedule.rate_at(step))
         epoch = state.step / schedule.steps_an_epoch
         if epoch.is_integer():
             state.judge(epoch, validate)
@@ -73,15 +79,18 @@ def descend(
 class _State:
     """All that changes in training."""
 
-    def __init__(self, module: torch.nn.Module, rate: float) -> None:
+    def __init__(self, module: torch.nn.Module, weight_decay: float) -> None:
         self._module = module
-        self._optimizer = torch.optim.Adam(module.parameters(), rate, fused=True)
+        self._optimizer = torch.optim.AdamW(
+            module.parameters(), weight_decay=weight_decay, fused=True
+        )
         self.step = 0
         self.losses: list[float] = []
         self.curve: list[Sequence[float]] = []
         self.best: Arrays = {}
 
-    def learn(self, batch: list[int]) -> None:
+    def learn(self, batch: list[int], rate: float) -> None:
+        self._optimizer.param_groups[0]["lr"] = rate
         self._optimizer.zero_grad()
         loss = self._module(batch)
         loss.backward()
@@ -116,6 +125,10 @@ class _State:
         moments = {int(number): named for number, named in groups.items()}
         self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": moments})
         self.step, self.losses, self.curve = (saved.facts[n] for n in ("step", "losses", "curve"))
+
+
+def tensor(values: NDArray[Any]) -> torch.Tensor:
+    return torch.tensor(values, dtype=torch.float32, device=DEVICE)
 
 
 def _arrays(tensors: dict[str, torch.Tensor]) -> Arrays:

@@ -9,6 +9,7 @@ from gistmill.render.tables import Table, percent
 _SETS = {"validation": "run", "test": "run", "cross_validation": "fold"}
 _SCORES = {
     "su4": "ROUGE-SU4",
+    "su4_shipped": "ROUGE-SU4 of the shipped default",
     "2l": "mean of ROUGE-2 and -L",
     "su4_top_n": "ROUGE-SU4, top n only",
     "su4_firstn": "ROUGE-SU4 of firstn",
@@ -29,7 +30,9 @@ def score_tables(card: Mapping[str, Any]) -> Iterator[Table]:
         for score, label in _SCORES.items()
         if all(score in found for found in sets.values())
     ]
-    caption = ["F1 × 100, mean ± standard deviation.", PROTOCOLS["bioasq"].signature]
+    signature = card["scores"].get("signature", PROTOCOLS["bioasq"].signature)
+    unit = "F1 × 100, mean ± standard deviation." if max(counts.values()) > 1 else "F1 × 100."
+    caption = [unit, signature]
     yield Table([card["kind"], *header], rows, caption)
 
 

@@ -1,8 +1,9 @@
-"""Divide questions for validation and cross-validation."""
+"""Divide questions for validation and cross-validation, and sum up the scores."""
 
 import random
 from collections.abc import Sequence
-from typing import TypeVar
+from statistics import fmean, stdev
+from typing import Any, TypeVar
 
 from gistmill.errors import GistmillError
 
@@ -29,3 +30,16 @@ def hold_out(items: Sequence[Item], seed: int) -> tuple[list[Item], list[Item]]:
             "Give more questions, each with documents and a reference answer.",
         )
     return fold(items, 0, _VALIDATION_FOLDS, seed)
+
+
+def spread(rows: list[dict[str, float]]) -> dict[str, dict[str, Any]]:
+    """Each score over the runs or folds, of which there is a row for each."""
+    columns = {name: [row[name] for row in rows] for name in (rows[0] if rows else ())}
+    return {
+        name: {
+            "mean": fmean(values),
+            "deviation": stdev(values) if values[1:] else None,
+            "each": values,
+        }
+        for name, values in columns.items()
+    }

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from statistics import fmean, stdev
+from statistics import fmean
 from typing import Any
 
 from gistmill.errors import GistmillError
@@ -23,7 +23,7 @@ from gistmill.training.molla_jones.examples import (
     make_examples,
     measure,
 )
-from gistmill.training.splits import fold, hold_out
+from gistmill.training.splits import fold, hold_out, spread
 from gistmill.training.word_vectors import word_vectors
 
 Fit = Callable[[Sequence[Example], Callable[[Arrays], float], Job], Stage]
@@ -62,8 +62,8 @@ class Experiment:
         best = max(runs, key=lambda run: run.facts["validation"][self._measure])
         facts = {"kept_seed": best.facts["seed"], "runs": [run.facts for run in runs]}
         for name in ("validation", "test"):
-            facts[name] = _spread([run.facts[name] for run in runs if name in run.facts])
-        facts["cross_validation"] = _spread([each.facts for each in folds if each.finished])
+            facts[name] = spread([run.facts[name] for run in runs if name in run.facts])
+        facts["cross_validation"] = spread([each.facts for each in folds if each.finished])
         finished = sum(stage.finished for stage in (*runs, *folds))
         return Stage(
             best.arrays, facts, finished == self.settings["runs"] + (self.settings["folds"] or 0)
@@ -148,15 +148,3 @@ def _while_time_lasts(
         if number < at_least or part.seconds_left > 0 or part.recall("done"):
             stages.append(part.once(partial(work, number)))
     return stages
-
-
-def _spread(rows: list[dict[str, float]]) -> dict[str, dict[str, Any]]:
-    columns = {name: [row[name] for row in rows] for name in (rows[0] if rows else ())}
-    return {
-        name: {
-            "mean": fmean(values),
-            "deviation": stdev(values) if values[1:] else None,
-            "each": values,
-        }
-        for name, values in columns.items()
-    }

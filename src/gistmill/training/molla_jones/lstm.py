@@ -10,7 +10,7 @@ from gistmill.learned.folder import Arrays
 from gistmill.learned.lstm import positions, word_indices
 from gistmill.learned.vocabulary import WordVectors
 from gistmill.training.job import Job, Stage
-from gistmill.training.loop import DEVICE, Schedule, descend
+from gistmill.training.loop import DEVICE, Schedule, descend, tensor
 from gistmill.training.molla_jones.examples import Example, Labelling
 
 _WIDTH = 100
@@ -54,13 +54,13 @@ class Network(nn.Module):
         self.final = nn.Linear(2 * _WIDTH + 1, 1)
         self._dropout = nn.Dropout(_DROPOUT)
         self._loss = nn.BCEWithLogitsLoss() if is_classifier else nn.MSELoss()
-        self._vectors = _tensor(vectors.matrix)
+        self._vectors = tensor(vectors.matrix)
         problems = [example.problem for example in examples]
         asked = [word_indices(problem.question, vectors) for problem in problems]
         self._questions = [words for words, p in zip(asked, problems, strict=True) for _ in p.texts]
         self._sentences = [word_indices(text, vectors) for p in problems for text in p.texts]
-        self._positions = _tensor(np.concatenate([positions(problem) for problem in problems]))
-        self._labels = _tensor(np.concatenate([labelling.labels(e) for e in examples]))
+        self._positions = tensor(np.concatenate([positions(problem) for problem in problems]))
+        self._labels = tensor(np.concatenate([labelling.labels(e) for e in examples]))
 
     def forward(self, batch: list[int]) -> torch.Tensor:
         loss: torch.Tensor = self._loss(self.scores(batch), self._labels[batch])
@@ -85,7 +85,3 @@ class Network(nn.Module):
         _, (state, _) = chain(packed)
         last: torch.Tensor = state[0] * (lengths > 0).to(DEVICE)[:, None]
         return last
-
-
-def _tensor(values: np.ndarray) -> torch.Tensor:
-    return torch.tensor(values, dtype=torch.float32, device=DEVICE)

@@ -1,0 +1,1 @@
+"""Fit the default scorer and its stopping rule."""
