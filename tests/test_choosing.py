@@ -85,6 +85,14 @@ def test_findings_that_differ_both_stay(ask, one, other):
     assert all(len(sentence.citations) == 1 for sentence in answer.sentences)
 
 
+def test_the_order_of_files_does_not_change_the_answer(examples):
+    files = sorted(examples.iterdir())
+    forwards, backwards = (
+        gistmill.ask("How does caffeine affect sleep?", order) for order in (files, files[::-1])
+    )
+    assert forwards.text == backwards.text
+
+
 def test_five_sentences_are_five(ask):
     relevant = [
         "Exercise improves sleep by deepening its slow-wave stage.",

@@ -4,7 +4,7 @@ import json
 import random
 
 ANIMALS = "otters seals crabs gulls terns eels cod rays herons newts".split()
-PLACES = "Arran Bute Coll Eigg Gigha Islay".split()
+PLACES = "Arran Bute Coll Eigg".split()
 FOODS = "shrimp kelp snails worms".split()
 ASIDES = [
     "Visitors photograph {animal} from boats.",

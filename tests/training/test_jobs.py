@@ -75,7 +75,7 @@ def test_the_card_has_settings_fingerprint_and_scores(train, tmp_path):
     card = train("svr --dimensions 8")
     assert json.loads((tmp_path / "model" / "gistmill-model.json").read_text()) == card
     assert (card["kind"], card["settings"]["kernel"]) == ("svr", "linear")
-    assert card["data"]["train"]["queries"] == 60
+    assert card["data"]["train"]["queries"] == 40
     assert len(card["scores"]["runs"][0]["grid"]) == 4
 
 

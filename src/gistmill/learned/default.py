@@ -19,7 +19,7 @@ from gistmill.text.words import count_words
 SHIPPED = Path(__file__).with_name("shipped")
 
 # ROUGE is nearly flat around its best length, and a reader would rather have one sentence more.
-_TOLERATED_LOSS = 0.1
+_TOLERATED_LOSS = 0.1  # in tenths of F1
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,10 @@ class Option:
     @cached_property
     def pairs(self) -> frozenset[tuple[str, str]]:
         return frozenset(pair for line in self.lines for pair in pairwise(["", *tokens(line)]))
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        return frozenset(word for _, word in self.pairs)
 
     @cached_property
     def words(self) -> int:
@@ -71,38 +75,59 @@ class Default:
         return 1 + sum(1 for _ in takewhile(lambda gain: gain > -_TOLERATED_LOSS, gains))
 
 
-def plan(scorer: Network, options: Sequence[Option]) -> Iterator[Step]:
-    """Every option, by its chance of being the best times the share of it that is new."""
-    scores = scorer([option.signals for option in options]) + [o.prior for o in options]
-    chances = np.exp(scores - scores.max())
-    chances = (chances / chances.sum()).tolist()
-    best = max(chances)
-    said: set[tuple[str, str]] = set()
-    documents: list[str] = []
-    words, covered = 0, 0.0
-    queue = sorted((-chance, index) for index, chance in enumerate(chances))
-    while queue:
-        _, index = heapq.heappop(queue)
-        option, chance = options[index], chances[index]
-        novelty = len(option.pairs - said) / max(1, len(option.pairs))
-        if queue and (-chance * novelty, index) > queue[0]:  # worth only falls, so it can wait
-            heapq.heappush(queue, (-chance * novelty, index))
-            continue
+class Plan:
+    """Takes every option in turn, by its chance of being the best times the share that is new."""
+
+    def __init__(self, scorer: Network, options: Sequence[Option]) -> None:
+        scores = scorer([option.signals for option in options]) + [o.prior for o in options]
+        weights = np.exp(scores - scores.max())
+        self._options = options
+        self._chances: list[float] = (weights / weights.sum()).tolist()
+        self._best = max(self._chances)
+        self._queue = sorted((-chance, index) for index, chance in enumerate(self._chances))
+        self._taken: list[int] = []
+        self._pairs: set[tuple[str, str]] = set()
+        self._words: set[str] = set()
+
+    def __iter__(self) -> Iterator[Step]:
+        while self._queue:
+            _, index = heapq.heappop(self._queue)
+            entry = (-self._chances[index] * self._novelty(index), index)
+            if self._queue and entry > self._queue[0]:  # worth only falls, so it can wait its turn
+                heapq.heappush(self._queue, entry)
+                continue
+            yield self._step(index)
+            self._taken.append(index)
+            self._pairs |= self._options[index].pairs
+            self._words |= self._options[index].vocabulary
+
+    def runners_up(self, count: int) -> list[Step]:
+        """The steps that could have come in place of the one just given."""
+        return [self._step(index) for _, index in heapq.nsmallest(count, self._queue)]
+
+    def _novelty(self, index: int) -> float:
+        pairs = self._options[index].pairs
+        return len(pairs - self._pairs) / max(1, len(pairs))
+
+    def _step(self, index: int) -> Step:
+        option, chance, novelty = self._options[index], self._chances[index], self._novelty(index)
+        said = [self._options[taken] for taken in self._taken]
+        beside = [other.signals["position"] for other in said if other.document == option.document]
         progress = {
             "chance": math.sqrt(chance),
-            "share_of_best_chance": chance / best,
-            "best_chance": best,
-            "chance_covered": covered,
-            "novelty": novelty,
-            "sentences_said": math.log1p(len(documents)),
-            "words_said": math.log1p(words),
+            "share_of_best_chance": chance / self._best,
+            "best_chance": self._best,
+            "chance_covered": sum(self._chances[taken] for taken in self._taken),
+            "new_pairs": novelty,
+            "new_words": len(option.vocabulary - self._words) / max(1, len(option.vocabulary)),
+            "is_first": not said,
+            "sentences_said": math.log1p(len(said)),
+            "words_said": math.log1p(sum(other.words for other in said)),
             "words_added": math.log1p(option.words),
-            "same_document": option.document in documents,
+            "same_document": bool(beside),
+            "follows_on": any(position < option.signals["position"] for position in beside),
         }
-        yield Step(index, chance * novelty, {**option.signals, **progress})
-        said |= option.pairs
-        documents.append(option.document)
-        words, covered = words + option.words, covered + chance
+        return Step(index, chance * novelty, {**option.signals, **progress})
 
 
 def _part(arrays: Arrays, part: str) -> Arrays:

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from gistmill.document import Role, Sentence
-from gistmill.learned.default import SHIPPED, Default, Option, plan
+from gistmill.learned.default import SHIPPED, Default, Option, Plan
 from gistmill.learned.folder import damaged, read_weights
 from gistmill.learned.kinds import CARD
 from gistmill.learned.network import Network
@@ -37,7 +37,7 @@ def rank_learned(
     """`kept` are those of the `scored` candidates that bear on the question at all."""
     model = load_default(folder or SHIPPED)
     options = describe_options(kept, scored, shortlist)
-    steps = list(plan(model.scorer, options))
+    steps = list(Plan(model.scorer, options))
     ordered = [kept[step.option] for step in steps]
     answer = _answer(ordered, model.length(steps), budget, strictly=is_exposition(shortlist))
     influences = list(_influences(model.scorer, options))

@@ -41,6 +41,8 @@ def choose_readable(
             for dissent in draft.dissenting(candidate, ranking.candidates):
                 if draft.offer(dissent, "It differs from another finding here."):
                     break
+            for parallel in draft.parallel(candidate, ranking.candidates):
+                draft.offer(parallel, "It says of another subject what a sentence here says.")
     for candidate in relevant if not draft.scores else ():
         if draft.offer(candidate, alone=True):
             break
@@ -101,6 +103,10 @@ class _Draft:
     def dissenting(self, chosen: Candidate, others: Sequence[Candidate]) -> Iterator[Candidate]:
         claim = self._claim_of(chosen.sentence)
         return (other for other in others if claim.contradicts(self._claim_of(other.sentence)))
+
+    def parallel(self, chosen: Candidate, others: Sequence[Candidate]) -> Iterator[Candidate]:
+        claim = self._claim_of(chosen.sentence)
+        return (other for other in others if claim.parallels(self._claim_of(other.sentence)))
 
     def repeats_of(self, sentence: Sentence) -> list[Sentence]:
         """Every other place in the sources that says the same, on the short list or not."""

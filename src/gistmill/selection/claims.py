@@ -89,6 +89,12 @@ class Claim:
             or (one == two and self.numbers != other.numbers)
         )
 
+    def parallels(self, other: "Claim") -> bool:
+        """The same finding, but of another drug, group or outcome."""
+        shared = len(self.content & other.content)
+        is_close = shared >= _OVERLAP * max(len(self.content), len(other.content), 1)
+        return is_close and self._is_a_variation_on(other)
+
     def _conflicts_with(self, said: "Claim") -> bool:
         return (
             self.negations != said.negations

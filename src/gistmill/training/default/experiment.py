@@ -6,7 +6,7 @@ from statistics import fmean
 
 from gistmill.errors import GistmillError
 from gistmill.evaluation.corpus import Cluster
-from gistmill.learned.default import SHIPPED, Default
+from gistmill.learned.default import SHIPPED, Default, Plan
 from gistmill.learned.network import Network
 from gistmill.rankers.learned import load_default
 from gistmill.training.default.examples import PROTOCOL, Example, gather
@@ -74,6 +74,6 @@ def _su4(model: Default, examples: Sequence[Example]) -> float:
     """Of the two networks alone, at their own length."""
     scores = []
     for example in examples:
-        steps, texts = zip(*answers(example, model.scorer), strict=True)
+        steps, texts = zip(*answers(example, Plan(model.scorer, example.options)), strict=True)
         scores += example.score([texts[model.length(steps) - 1]])
     return fmean(score.f for score in scores)

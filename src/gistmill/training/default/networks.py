@@ -2,17 +2,17 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
 from statistics import fmean
 
 import numpy as np
 import torch
 from torch import nn
 
-from gistmill.learned.default import Default, Step, plan
+from gistmill.learned.default import Default, Plan, Step
 from gistmill.learned.folder import Arrays
 from gistmill.learned.network import Floats, Network, Scale, Signals
 from gistmill.request import DEFAULT_WORDS
+from gistmill.text.words import count_words
 from gistmill.training.default.examples import Example
 from gistmill.training.job import Job, Stage
 from gistmill.training.loop import Schedule, descend, tensor
@@ -21,9 +21,10 @@ _WIDTH = 64
 _DROPOUT = 0.1
 _DECAY = 0.1
 _RATE, _RATE_FROM_A_START = 5e-3, 1e-3
-_QUESTIONS_A_BATCH, _STEPS_A_BATCH = 32, 256
+_QUESTIONS_A_BATCH, _STEPS_A_BATCH = 32, 512
 _HALF_CREDIT_WORDS = 20
 _SHARPNESS = 2
+_FIRST_STEPS, _RUNNERS_UP = 4, 4
 
 
 def fit_scorer(
@@ -68,15 +69,12 @@ def fit_stopper(
     return _fit(lambda: Stopper(rows, gains, scale, start), closeness, scale, schedule, job)
 
 
-def answers(example: Example, scorer: Network) -> Iterator[tuple[Step, list[str]]]:
+def answers(example: Example, plan: Plan) -> Iterator[tuple[Step, list[str]]]:
     """Each step with the answer that it makes, until that passes the usual length."""
-    lines: dict[str, None] = {}
-    words = 0
-    for step in plan(scorer, example.options):
-        option = example.options[step.option]
-        lines |= dict.fromkeys(option.lines)
-        yield step, list(lines)
-        if (words := words + option.words) > DEFAULT_WORDS:
+    lines: list[str] = []
+    for step in plan:
+        yield step, (lines := _extended(lines, step, example))
+        if sum(map(count_words, lines)) > DEFAULT_WORDS:
             return
 
 
@@ -141,15 +139,28 @@ def _weight(example: Example) -> float:
 
 
 def _gains(examples: Sequence[Example], scorer: Network) -> tuple[list[Signals], Floats]:
-    """For every step, the change in F1, in tenths. The first step changes an empty answer."""
+    """What each step adds to F1, in tenths.
+
+    The first few decide most answers, so the steps that came close to them are learned from too.
+    """
     rows: list[Signals] = []
     gains: list[float] = []
     for example in examples:
-        steps, texts = zip(*answers(example, scorer), strict=True)
-        scores = [0, *(score.f for score in example.score(texts))]
-        rows += [step.signals for step in steps]
-        gains += [10 * (after - before) for before, after in pairwise(scores)]
+        plan = Plan(scorer, example.options)
+        before: list[str] = []
+        texts = []
+        for number, (step, after) in enumerate(answers(example, plan)):
+            for tried in (step, *plan.runners_up(_RUNNERS_UP * (number < _FIRST_STEPS))):
+                rows.append(tried.signals)
+                texts += [before, _extended(before, tried, example)]
+            before = after
+        scores = np.array([score.f for score in example.score(texts)])
+        gains += list(10 * (scores[1::2] - scores[::2]))
     return rows, np.array(gains, np.float32)
+
+
+def _extended(lines: list[str], step: Step, example: Example) -> list[str]:
+    return list(dict.fromkeys([*lines, *example.options[step.option].lines]))
 
 
 def _schedule(items: int, epochs: int, batch_size: int, start: Network | None) -> Schedule:
