@@ -49,14 +49,16 @@ def arrays_of(network):
         f"reinforce {SMALL} --input embeddings --reward 2l --epochs 40 --batch-size 4",
     ],
 )
-def test_each_system_learns_and_answers_from_a_users_file(train, tmp_path, command):
-    scores = train(command)["scores"]["validation"]
+def test_each_system_learns_and_answers_from_users_files(train, toy, tmp_path, command):
+    scores = train(command, "--validation", toy)["scores"]["validation"]
     assert scores["su4"]["mean"] > scores["su4_firstn"]["mean"] + 0.1
     answer = "Wild seals mostly eat fresh kelp near Bute."
     asides = [aside.format(animal="seals", place="Bute") for aside in ASIDES]
-    (tmp_path / "notes.txt").write_text(" ".join([*asides[:3], answer, *asides[3:]]))
+    files = [tmp_path / f"{number}.txt" for number in range(6)]
+    for file, text in zip(files, [*asides[:3], answer, *asides[3:]], strict=True):
+        file.write_text(text)
     found = gistmill.ask(
-        "What is known of seals?", tmp_path / "notes.txt", model=tmp_path / "model", sentences=1
+        "What is known of seals at Bute?", files, model=tmp_path / "model", sentences=1
     )
     assert (found.method, found.text) == (command.split()[0], answer)
 
