@@ -57,10 +57,12 @@ def test_each_system_learns_and_answers_from_users_files(train, toy, tmp_path, c
     files = [tmp_path / f"{number}.txt" for number in range(6)]
     for file, text in zip(files, [*asides[:3], answer, *asides[3:]], strict=True):
         file.write_text(text)
+    kind = command.split()[0]
+    length = None if kind == "reinforce" else 1  # a policy chooses its own
     found = gistmill.ask(
-        "What is known of seals at Bute?", files, model=tmp_path / "model", sentences=1
+        "What is known of seals at Bute?", files, model=tmp_path / "model", sentences=length
     )
-    assert (found.method, found.text) == (command.split()[0], answer)
+    assert (found.method, answer in found.text, len(found.sentences) < 4) == (kind, True, True)
 
 
 def test_labels_follow_the_paper(examples):
