@@ -85,12 +85,20 @@ def test_findings_that_differ_both_stay(ask, one, other):
     assert all(len(sentence.citations) == 1 for sentence in answer.sentences)
 
 
-def test_the_order_of_files_does_not_change_the_answer(examples):
-    files = sorted(examples.iterdir())
+def test_the_order_of_files_does_not_change_the_answer(tmp_path):
+    notes = [
+        "The boiler was serviced in March by the gas company.",
+        "The boiler loses pressure every few weeks and needs topping up.",
+        "A new boiler would cost about two thousand pounds.",
+    ]
+    files = [tmp_path / f"{number}.txt" for number in range(len(notes))]
+    for file, note in zip(files, notes, strict=True):
+        file.write_text(note)
     forwards, backwards = (
-        gistmill.ask("How does caffeine affect sleep?", order) for order in (files, files[::-1])
+        [(s.text, s.score) for s in gistmill.ask("What about the boiler?", order).sentences]
+        for order in (files, files[::-1])
     )
-    assert forwards.text == backwards.text
+    assert forwards == backwards
 
 
 def test_five_sentences_are_five(ask):

@@ -59,6 +59,7 @@ class Document:
     metadata: Mapping[str, Any] = field(default_factory=dict, hash=False)
     # Set by the readers, and no part of the public interface. None means plain text.
     _layout: Layout | None = field(default=None, repr=False, compare=False)
+    _is_file: bool = field(default=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.text, str):

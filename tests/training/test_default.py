@@ -59,6 +59,22 @@ def test_data_that_it_cannot_learn_from_is_named(cli, tmp_path):
     assert (result.exit_code, "no usable question" in result.stderr) == (2, True)
 
 
+def test_one_question_may_be_asked_of_many_documents(cli, tmp_path):
+    records = [
+        {
+            "id": str(dose),
+            "documents": [{"id": "d", "text": f"The dose was {dose} mg. It was taken daily."}],
+            "queries": [
+                {"id": str(dose), "text": "What was the dose?", "references": [f"{dose} mg"]}
+            ],
+        }
+        for dose in range(8)
+    ]
+    (tmp_path / "set.jsonl").write_text("\n".join(map(json.dumps, records)))
+    result = cli("train", "default", tmp_path / "set.jsonl", "-o", tmp_path / "model")
+    assert (result.exit_code, "from 7 questions, checking on 1" in result.stderr) == (0, True)
+
+
 def test_numpy_scores_as_torch_does():
     rows = [{"a": n, "b": n % 3} for n in range(9)] + [{"a": 1e6}]
     scale = Scale.fit(rows[:9])

@@ -1,6 +1,7 @@
 """What every trainer promises, whatever its kind."""
 
 import json
+import shutil
 import subprocess
 import sys
 import time
@@ -11,6 +12,7 @@ from toy import write_toy
 
 import gistmill
 from gistmill import Document, GistmillError, extras
+from gistmill.learned.default import SHIPPED
 from gistmill.learned.folder import read_weights
 
 COMMANDS = [
@@ -41,6 +43,8 @@ def test_a_time_limit_leaves_a_usable_model_that_trains_on(train, tmp_path, comm
     assert gistmill.ask("What do seals eat?", NOTE, model=tmp_path / "model").sentences
     assert train(command)["finished"]
     assert not (tmp_path / "model" / "checkpoints").exists()
+    train(command, into="unbroken")
+    assert same_weights(tmp_path / "model", tmp_path / "unbroken")
 
 
 def test_a_killed_run_resumes_and_ends_where_an_unbroken_one_does(train, cli, toy, tmp_path):
@@ -54,6 +58,8 @@ def test_a_killed_run_resumes_and_ends_where_an_unbroken_one_does(train, cli, to
         while process.poll() is None and not list(tmp_path.glob("killed/*/*.state.npz")):
             time.sleep(0.01)
         process.kill()
+    with pytest.raises(GistmillError, match="has not ended"):
+        gistmill.ask("seals", NOTE, model=tmp_path / "killed")
     assert "Resuming" in cli(*arguments).stderr
     train(command, into="unbroken")
     assert same_weights(tmp_path / "killed", tmp_path / "unbroken")
@@ -89,6 +95,21 @@ def test_a_pickle_in_a_model_is_refused_and_never_run(train, tmp_path):
     with pytest.raises(GistmillError, match="damaged"):
         gistmill.ask("seals", NOTE, model=tmp_path / "model")
     assert not (tmp_path / "sprung").exists()
+
+
+@pytest.mark.parametrize("damage", [None, np.zeros(3), np.full((1, 64), np.nan)])
+def test_a_missing_or_wrong_array_is_reported_as_damage(tmp_path, damage):
+    folder = shutil.copytree(SHIPPED, tmp_path / "model")
+    arrays = read_weights(folder) | {"stopper/final.weight": damage}
+    np.savez(folder / "weights.npz", **{name: a for name, a in arrays.items() if a is not None})
+    with pytest.raises(GistmillError, match="damaged"):
+        gistmill.ask("What do seals eat?", NOTE, model=folder)
+
+
+def test_vectors_that_are_not_numbers_are_refused(cli, toy, tmp_path):
+    (tmp_path / "vectors.txt").write_text("seals 1 nan\nkelp 0 1\n")
+    result = cli("train", "svr", toy, "--vectors", tmp_path / "vectors.txt", "-o", tmp_path / "m")
+    assert (result.exit_code, "not numbers" in result.stderr) == (2, True)
 
 
 def test_another_run_never_overwrites_a_model_or_other_files(train, cli, toy, tmp_path):

@@ -175,13 +175,10 @@ def reinforce(**options: Any) -> None:
 @_vectors
 def train_vectors(vectors: str | None, **options: Any) -> None:
     """Word vectors alone: for the cosine baseline, and for --vectors."""
-    from gistmill.training.job import Stage
     from gistmill.training.word_vectors import word_vectors
 
     def prepare(settings: Settings, data: Data) -> Work:
-        return lambda job: Stage(
-            word_vectors(data["train"], vectors, settings["dimensions"], job).arrays, {}
-        )
+        return lambda job: word_vectors(data["train"], vectors, settings["dimensions"], job)
 
     _train("vectors", [], prepare, vectors=vectors, **options)
 

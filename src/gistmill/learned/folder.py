@@ -10,18 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gistmill.errors import ModelError
-from gistmill.learned.kinds import CARD
+from gistmill.learned.kinds import CARD, WEIGHTS
 from gistmill.saving import replacing
 
 Arrays = Mapping[str, NDArray[Any]]
 
 FORMAT = 1
-_WEIGHTS = "weights.npz"
 
 
 def save_model(folder: Path, card: Mapping[str, Any], arrays: Arrays) -> None:
     """The card comes last, since it is what makes the folder a model."""
-    save_arrays(folder / _WEIGHTS, arrays)
+    save_arrays(folder / WEIGHTS, arrays)
     with replacing(folder / CARD) as file:
         file.write(f"{json.dumps({'format': FORMAT, **card}, indent=1)}\n".encode())
 
@@ -38,7 +37,10 @@ def read_card(folder: Path) -> dict[str, Any]:
 
 
 def read_weights(folder: Path) -> Arrays:
-    return load_arrays(folder / _WEIGHTS)
+    arrays = load_arrays(folder / WEIGHTS)
+    if not all(np.isfinite(array).all() for array in arrays.values() if array.dtype.kind == "f"):
+        raise damaged(folder, ValueError("some weights are not numbers"))
+    return arrays
 
 
 def save_arrays(path: Path, arrays: Arrays) -> None:

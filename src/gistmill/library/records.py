@@ -7,7 +7,9 @@ from gistmill.document import Block, Document, Layout, Role, Sentence
 
 def encode(document: Document, index: dict[Sentence, int]) -> str:
     """`index` gives each of the document's spans its position."""
-    fields = {name: getattr(document, name) for name in ("text", "id", "source", "title")}
+    fields = {
+        name: getattr(document, name) for name in ("text", "id", "source", "title", "_is_file")
+    }
     spans = [(s.start, s.end, s.role, index[s.leans_on] if s.leans_on else None) for s in index]
     sections = [span.section for span in index if span.role is Role.HEADING]
     parts = [fields, dict(document.metadata), document._layout, spans, sections]

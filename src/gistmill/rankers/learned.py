@@ -5,6 +5,7 @@ and miss the question. So there the cascade's relevance is a prior, and only wha
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -42,8 +43,14 @@ def rank_learned(
     answer = _answer(ordered, model.length(steps), budget, strictly=is_exposition(shortlist))
     influences = list(_influences(model.scorer, options))
     return [
-        Candidate(c.sentence, step.worth, c.sentence in answer, c.signals, influences[step.option])
-        for c, step in zip(ordered, steps, strict=True)
+        replace(
+            candidate,
+            score=step.worth,
+            relevant=candidate.sentence in answer,
+            influences=influences[step.option],
+            reason=answer.get(candidate.sentence, ""),
+        )
+        for candidate, step in zip(ordered, steps, strict=True)
     ]
 
 
@@ -72,25 +79,29 @@ def load_default(folder: Path) -> Default:
 
 @lru_cache(maxsize=4)
 def _load(folder: Path, _saved_at: int) -> Default:
-    return Default.of(read_weights(folder))
+    model = Default.of(read_weights(folder))
+    model.scorer([{}]), model.stopper([{}])  # fails now if an array is missing or misshapen
+    return model
 
 
 def _answer(
     ordered: Sequence[Candidate], length: int, budget: Budget, *, strictly: bool
-) -> set[Sentence]:
-    """The sentences before the stop, if they are about the question.
+) -> dict[Sentence, str]:
+    """The sentences before the stop, if they are about the question; and others, with the reason.
 
     The networks only compare candidates, so they cannot tell when the second best is unrelated.
     """
     passed = [candidate.sentence for candidate in ordered if candidate.relevant]
     allowed = {*passed, *(() if strictly else (c.sentence for c in matching(ordered)))}
-    taken = {c.sentence for c in ordered[:length] if c.sentence in allowed} or {passed[0]}
+    taken = {c.sentence: "" for c in ordered[:length] if c.sentence in allowed} or {passed[0]: ""}
     for sentence in passed:
         lengths = [count_words(said.text) for said in taken]
-        is_thin = strictly and sum(lengths) < _LEAST_WORDS_OF_EXPOSITION
-        none_fits = not budget.allows(min(lengths), 1)
-        if is_thin or none_fits or any(_in_one_list(sentence, said) for said in taken):
-            taken.add(sentence)
+        if any(_in_one_list(sentence, said) for said in taken):
+            taken.setdefault(sentence, "It completes a list.")
+        elif strictly and sum(lengths) < _LEAST_WORDS_OF_EXPOSITION:
+            taken.setdefault(sentence, "It rounds out a short answer.")
+        elif not budget.allows(min(lengths), 1):
+            taken.setdefault(sentence, "The better sentences are too long.")
     return taken
 
 

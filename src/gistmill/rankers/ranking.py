@@ -14,6 +14,7 @@ class Candidate:
     """A sentence that may be said. One that is not `relevant` only fills a length asked for.
 
     `influences` say in words what raised or lowered its score, and by how much.
+    `reason` is why it is relevant, if not for its score.
     """
 
     sentence: Sentence
@@ -21,6 +22,7 @@ class Candidate:
     relevant: bool = True
     signals: Mapping[str, float] = field(default_factory=dict)
     influences: Mapping[str, float] = field(default_factory=dict)
+    reason: str = ""
 
 
 @dataclass(frozen=True)

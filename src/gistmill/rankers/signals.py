@@ -158,9 +158,11 @@ def _answer_terms(shortlist: Shortlist, candidates: Sequence[Candidate]) -> Iter
 
 def _places(shortlist: Shortlist, sentences: Sequence[Sentence]) -> Iterator[Signals]:
     in_passage = {s: i for hit in shortlist.hits for i, s in enumerate(hit.passage.sentences)}
+    has_order = are_snippets(shortlist)  # that of files is an accident of their names
     for sentence in sentences:
+        order = _order_of(sentence.document, shortlist.store) if has_order else {}
         length = len(sentence.document.text)
-        yield _order_of(sentence.document, shortlist.store) | {
+        yield order | {
             "position": sentence.start / length,
             "opens_document": sentence.start == 0,
             "position_in_passage": math.log1p(in_passage[sentence]),
@@ -169,9 +171,6 @@ def _places(shortlist: Shortlist, sentences: Sequence[Sentence]) -> Iterator[Sig
 
 
 def _order_of(document: Document, store: Store) -> Signals:
-    """Someone chose the order of snippets. That of files is an accident of their names."""
-    if not are_snippets(store):
-        return {}
     number = store.position_of(document)
     return {
         "document_position": math.log1p(number),

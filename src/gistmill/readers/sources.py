@@ -96,7 +96,7 @@ def _read(path: str) -> Document | Skipped:
     except Exception as error:  # a parser's failure on one odd file must not cost the others
         return Skipped(source, f"it could not be parsed ({error!r}); save it again, or as text")
     key = document.text if piped else str(Path(path).resolve())
-    return replace(document, id=stable_id(key), source=source)
+    return replace(document, id=stable_id(key), source=source, _is_file=True)
 
 
 def _reason(error: OSError) -> str:

@@ -97,7 +97,7 @@ class _Draft:
             return False
         self.scores |= dict.fromkeys(new, candidate.score)
         self.reasons |= dict.fromkeys(new, "A later sentence leans on it.")
-        self.reasons[candidate.sentence] = reason
+        self.reasons[candidate.sentence] = reason or candidate.reason
         return True
 
     def dissenting(self, chosen: Candidate, others: Sequence[Candidate]) -> Iterator[Candidate]:

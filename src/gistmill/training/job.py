@@ -25,9 +25,8 @@ from gistmill.learned.folder import (
     save_model,
     unpack_text,
 )
-from gistmill.learned.kinds import CARD
+from gistmill.learned.kinds import CARD, CHECKPOINTS
 
-_CHECKPOINTS = "checkpoints"
 _PLAN = "plan.json"
 
 
@@ -82,7 +81,7 @@ class Job:
         return Stage(arrays, json.loads(unpack_text(arrays.pop("facts"))[0]))
 
     def _path(self, label: str) -> Path:
-        return self.folder / _CHECKPOINTS / f"{self.name.replace(' ', '-')}.{label}.npz"
+        return self.folder / CHECKPOINTS / f"{self.name.replace(' ', '-')}.{label}.npz"
 
 
 def run_job(
@@ -111,7 +110,7 @@ def run_job(
         card = {**plan, "gistmill": __version__, "finished": stage.finished, "scores": stage.facts}
         save_model(folder, card, stage.arrays)
     if stage.finished:
-        shutil.rmtree(folder / _CHECKPOINTS)
+        shutil.rmtree(folder / CHECKPOINTS)
     else:
         say("Time is up. The model can be used as it is; the same command trains it further.")
     return read_card(folder)
@@ -128,7 +127,7 @@ def fingerprint(clusters: Sequence[Cluster]) -> dict[str, Any]:
 
 @contextmanager
 def _claimed(folder: Path, plan: dict[str, Any], say: Callable[[str], None]) -> Iterator[None]:
-    checkpoints = folder / _CHECKPOINTS
+    checkpoints = folder / CHECKPOINTS
     try:
         is_ours = (folder / CARD).exists() or (checkpoints / _PLAN).exists()
         if folder.exists() and any(folder.iterdir()) and not is_ours:

@@ -26,12 +26,12 @@ _COMMONEST_KEPT = 100_000
 
 def word_vectors(
     clusters: Sequence[Cluster], given: str | None, dimensions: int, job: Job
-) -> WordVectors:
+) -> Stage:
     """From the documents and questions alone, so that no fold's references leak into another."""
     if folder := trained_folder(given):
         if "vectors" not in (arrays := read_weights(folder)):
             raise GistmillError(f"{folder} has no word vectors.", "Use `gistmill train vectors`.")
-        return WordVectors(arrays)
+        return Stage(WordVectors(arrays).arrays, {})
     require("train", "gensim")
     texts = [document.text for cluster in clusters for document in cluster.documents]
     texts += [query.wording or "" for cluster in clusters for query in cluster.tasks]
@@ -42,10 +42,11 @@ def word_vectors(
     ]
 
     def make(job: Job) -> Stage:
-        vectors = _read(Path(given), lines) if given else _train(lines, dimensions, job)
-        return Stage(vectors.arrays, {})
+        return (
+            Stage(_read(Path(given), lines).arrays, {}) if given else _train(lines, dimensions, job)
+        )
 
-    return WordVectors(job.part("word vectors").once(make).arrays)
+    return job.part("word vectors").once(make)
 
 
 def vectors_fingerprint(given: str) -> str:
@@ -60,7 +61,7 @@ def vectors_fingerprint(given: str) -> str:
         raise GistmillError(f"cannot read {given}: {error.strerror}.", "Check the path.") from error
 
 
-def _train(lines: list[list[str]], dimensions: int, job: Job) -> WordVectors:
+def _train(lines: list[list[str]], dimensions: int, job: Job) -> Stage:
     """Skip-gram on one thread, since gensim's threads make runs differ."""
     from gensim.models import Word2Vec
 
@@ -80,7 +81,8 @@ def _train(lines: list[list[str]], dimensions: int, job: Job) -> WordVectors:
         if job.seconds_left < reserve:
             job.tell(f"stopped after {epoch + 1} of {_EPOCHS} epochs, to keep time for the rest")
             break
-    return WordVectors.of(model.wv.index_to_key, model.wv.vectors)
+    vectors = WordVectors.of(model.wv.index_to_key, model.wv.vectors)
+    return Stage(vectors.arrays, {"epochs": epoch + 1}, finished=epoch + 1 == _EPOCHS)
 
 
 def _read(path: Path, lines: list[list[str]]) -> WordVectors:
@@ -105,6 +107,8 @@ def _read(path: Path, lines: list[list[str]]) -> WordVectors:
             f"cannot read word vectors from {path}.",
             "Give word2vec's text or binary format, GloVe's, or a folder from `gistmill train`.",
         ) from error
+    if not (np.abs(loaded.vectors) < np.finfo(np.float16).max).all():
+        raise GistmillError(f"{path} has values that are not numbers, or huge.", "Check the file.")
     used = {word for line in lines for word in line}
     rows: dict[str, int] = {}
     for row, word in enumerate(map(str.lower, loaded.index_to_key)):

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from statistics import fmean
 
 from gistmill.errors import GistmillError
-from gistmill.evaluation.corpus import Cluster
+from gistmill.evaluation.corpus import Cluster, count_tasks
 from gistmill.learned.default import SHIPPED, Default, Plan
 from gistmill.learned.network import Network
 from gistmill.rankers.learned import load_default
+from gistmill.text.words import counted
 from gistmill.training.default.examples import PROTOCOL, Example, gather
 from gistmill.training.default.haystack import haystack
 from gistmill.training.default.networks import answers, fit_scorer, fit_stopper
@@ -16,6 +18,7 @@ from gistmill.training.job import Job, Stage
 from gistmill.training.splits import hold_out, spread
 
 _HAYSTACK_QUESTIONS = 400
+_USABLE = "Each needs English documents and a reference, and must ask for more than a summary."
 
 
 @dataclass(frozen=True)
@@ -29,9 +32,14 @@ class Experiment:
     def __call__(self, job: Job) -> Stage:
         sets = self.data | {"haystack": haystack(self.data["train"], _HAYSTACK_QUESTIONS, job.seed)}
         read = {name: gather(clusters, job.part(name)) for name, clusters in sets.items()}
-        train, validation = _divide({name: found for name, (found, _) in read.items()}, job.seed)
-        start = None if self.from_scratch else load_default(SHIPPED)
         is_whole = all(finished for _, finished in read.values())
+        train, validation = _divide({name: found for name, (found, _) in read.items()}, job.seed)
+        if is_whole and (unused := count_tasks(self.data["train"]) - len(read["train"][0])):
+            job.tell(f"left out {counted(unused, 'question')}. {_USABLE}")
+        job.tell(
+            f"learning from {counted(len(train), 'question')}, checking on {len(validation):,}"
+        )
+        start = None if self.from_scratch else load_default(SHIPPED)
         # What is fitted to part of the data must not be resumed from when all of it is there.
         job = job if is_whole else job.part(f"on {len(train)} and {len(validation)}")
         first = job.part("scorer").once(
@@ -44,6 +52,8 @@ class Experiment:
         model = Default(scorer, Network(second.arrays))
         scores = {"su4": _su4(model, validation)}
         scores |= {"su4_shipped": _su4(start, validation)} if start else {}
+        if scores["su4"] < scores.get("su4_shipped", 0):
+            job.tell("this scored below the shipped default, which may serve you better.")
         facts = {
             "questions": {"train": len(train), "validation": len(validation)},
             "validation": spread([scores]),
@@ -53,21 +63,18 @@ class Experiment:
 
 
 def _divide(sets: dict[str, list[Example]], seed: int) -> tuple[list[Example], list[Example]]:
-    """By wording, so that a question's twin in the haystack falls on the same side."""
+    """A question's twin in the haystack falls on the same side."""
     examples = sets["train"] + sets["haystack"]
     for name, found in sets.items():
         if not found and name != "haystack":
-            raise GistmillError(
-                f"the {name} data has no usable question.",
-                "Each needs English documents and a reference answer, and must ask for "
-                "more than a general summary.",
-            )
+            raise GistmillError(f"the {name} data has no usable question.", _USABLE)
     if "validation" in sets:
         return examples, sets["validation"]
-    held = set(hold_out(list(dict.fromkeys(e.question for e in examples)), seed)[1])
-    return [e for e in examples if e.question not in held], [
-        e for e in examples if e.question in held
-    ]
+    twins: dict[tuple[str, ...], list[Example]] = {}
+    for example in examples:
+        twins.setdefault((example.question, *example.references), []).append(example)
+    train, validation = hold_out(list(twins.values()), seed)
+    return list(chain.from_iterable(train)), list(chain.from_iterable(validation))
 
 
 def _su4(model: Default, examples: Sequence[Example]) -> float:

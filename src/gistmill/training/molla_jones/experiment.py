@@ -10,6 +10,7 @@ from gistmill.errors import GistmillError
 from gistmill.evaluation.corpus import Cluster
 from gistmill.evaluation.plots import plot_curves
 from gistmill.learned.folder import Arrays
+from gistmill.learned.vocabulary import WordVectors
 from gistmill.methods import TRAINED_KINDS
 from gistmill.rankers.pool import in_order
 from gistmill.rankers.trained import MODELS, rank_with
@@ -41,7 +42,15 @@ class Experiment:
     def __call__(self, job: Job) -> Stage:
         examples = {name: make_examples(clusters) for name, clusters in self.data.items()}
         self._check(examples)
-        fit = self._fitter(job)
+        vectors, is_whole = None, True
+        if self.settings.get("input") != "tfidf":
+            arrays, facts, is_whole = word_vectors(
+                self.data["train"], self.vectors, self.settings["dimensions"], job
+            )
+            vectors = WordVectors(arrays)
+            # What is built on unfinished vectors must not be resumed from with finished ones.
+            job = job if is_whole else job.part(f"on {facts['epochs']}-epoch vectors")
+        fit = self._fitter(vectors)
         runs = _while_time_lasts(
             [
                 job.part(f"seed {seed}", seed)
@@ -65,9 +74,8 @@ class Experiment:
             facts[name] = spread([run.facts[name] for run in runs if name in run.facts])
         facts["cross_validation"] = spread([each.facts for each in folds if each.finished])
         finished = sum(stage.finished for stage in (*runs, *folds))
-        return Stage(
-            best.arrays, facts, finished == self.settings["runs"] + (self.settings["folds"] or 0)
-        )
+        parts = self.settings["runs"] + (self.settings["folds"] or 0)
+        return Stage(best.arrays, facts, is_whole and finished == parts)
 
     @property
     def _measure(self) -> str:
@@ -116,10 +124,8 @@ class Experiment:
         scored["su4_firstn"] = measure(firstn, "su4")
         return {name: fmean(values) for name, values in scored.items()}
 
-    def _fitter(self, job: Job) -> Fit:
-        settings, vectors = self.settings, None
-        if settings.get("input") != "tfidf":
-            vectors = word_vectors(self.data["train"], self.vectors, settings["dimensions"], job)
+    def _fitter(self, vectors: WordVectors | None) -> Fit:
+        settings = self.settings
         pace = {name: settings[name] for name in ("epochs", "batch_size") if name in settings}
         if self.kind == "reinforce":
             from gistmill.training.molla_jones.reinforce import fit_policy
