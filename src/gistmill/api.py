@@ -22,6 +22,7 @@ def ask(
     embedder: str | os.PathLike[str] | None = None,
     always_answer: bool = False,
     explain: bool = False,
+    expand: bool = False,
 ) -> Answer:
     """Answer a question with cited sentences from the sources.
 
@@ -29,6 +30,7 @@ def ask(
     `words` or `sentences` is a hard ceiling; with neither, the answer is as long as the question
     needs, up to 250 words. If the sources do not answer, the status is "no_answer".
     With `explain`, each sentence has an `explanation` of why it was chosen.
+    With `expand`, MaRGE and its baselines add sentences of the sources to a short question.
     Raises `GistmillError` for bad arguments, or if nothing can be read.
     """
     if not isinstance(question, str) or not question.strip():
@@ -36,7 +38,9 @@ def ask(
             "the question is empty.", "Ask one, or use summarize, which needs none."
         )
     budget = Budget(words, sentences)
-    settings = Settings(method, _name(model), _name(embedder), budget, always_answer, explain)
+    settings = Settings(
+        method, _name(model), _name(embedder), budget, always_answer, explain, expand
+    )
     return _answer(Query(question), sources, settings)
 
 

@@ -9,6 +9,7 @@ from gistmill.errors import GistmillError
 from gistmill.learned.kinds import trained_folder
 from gistmill.library.store import Store
 from gistmill.rankers.cascade import rank_bm25, rank_default
+from gistmill.rankers.evidence import rank_bertmrc, rank_bertqa, rank_marge
 from gistmill.rankers.lexical import rank_cosine, rank_termfreq
 from gistmill.rankers.lexrank import rank_lexrank
 from gistmill.rankers.oracles import rank_greedy_oracle, rank_oracle
@@ -33,6 +34,7 @@ Chooser = Callable[[Query, Ranking, Store, Settings], list[Choice]]
 class Method(NamedTuple):
     rank: Ranker
     choose: Chooser
+    expands: bool = False  # whether it heeds `Settings.expand`
 
 
 METHODS = {
@@ -43,6 +45,8 @@ METHODS = {
     "termfreq": Method(rank_termfreq, choose_extract),
     "lexrank": Method(rank_lexrank, choose_extract),
     "cosine": Method(rank_cosine, choose_top),
+    "bertqa": Method(rank_bertqa, choose_extract, expands=True),
+    "bertmrc": Method(rank_bertmrc, choose_extract, expands=True),
     "oracle": Method(rank_oracle, choose_extract),
     "greedy-oracle": Method(rank_greedy_oracle, choose_marked),
 }
@@ -54,6 +58,7 @@ TRAINED_KINDS: dict[str, Chooser] = {
     "nnr": choose_top,
     "nnc": choose_predicted,
     "reinforce": choose_taken,
+    "marge": choose_extract,
 }
 
 
@@ -84,6 +89,8 @@ def _trained(folder: Path, asked: str) -> tuple[str, Method]:
     kind = "vectors" if asked == "cosine" else read_card(folder)["kind"]
     if kind == "default":
         return kind, METHODS[kind]
+    if kind == "marge":
+        return kind, Method(partial(rank_marge, folder), TRAINED_KINDS[kind], expands=True)
     if kind not in TRAINED_KINDS:
         raise GistmillError(
             f"{folder} holds a model of kind {kind!r}.", "Upgrade gistmill to use it."

@@ -14,13 +14,17 @@ from gistmill.selection.explain import explain
 from gistmill.text.words import count_words
 
 _NO_PROSE = "The sources hold no sentences to quote; headings, tables and code are never quoted."
+_NO_EXPANSION = "The question was not expanded; only marge, bertqa and bertmrc do that."
 
 
 def rank(query: Query, library: Library, settings: Settings) -> Ranking:
     _, method = find_method(settings)
     if not library._store.passage_count():
         return Ranking([], answerable=False, notices=(_NO_PROSE,))
-    return method.rank(query, library._store, settings)
+    ranking = method.rank(query, library._store, settings)
+    if settings.expand and not method.expands:
+        return replace(ranking, notices=(*ranking.notices, _NO_EXPANSION))
+    return ranking
 
 
 def compose(query: Query, ranking: Ranking, library: Library, settings: Settings) -> Answer:

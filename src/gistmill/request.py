@@ -73,3 +73,4 @@ class Settings:
     budget: Budget = Budget()
     always_answer: bool = False
     explain: bool = False
+    expand: bool = False

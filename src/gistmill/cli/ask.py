@@ -5,7 +5,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import gistmill
-from gistmill.cli.options import answer_options, format_option, method_option, sources_argument
+from gistmill.cli.options import (
+    answer_options,
+    expand_option,
+    format_option,
+    method_option,
+    sources_argument,
+)
 from gistmill.cli.output import show, show_json, terminal_width, warn
 
 if TYPE_CHECKING:
@@ -20,6 +26,7 @@ _NO_ANSWER = 1
 @sources_argument
 @answer_options
 @method_option
+@expand_option
 @click.option("--always-answer", is_flag=True, help="Give the nearest sentences; never decline.")
 @click.option("--explain", is_flag=True, help="Say why each sentence was chosen.")
 @format_option(*_FORMATS)

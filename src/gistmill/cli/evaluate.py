@@ -10,6 +10,7 @@ from gistmill.cli.options import (
     OUTPUT_FILE,
     answer_options,
     format_option,
+    expand_option,
     lengths_option,
     plot_option,
     protocol_option,
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 )
 @click.option("--answers", multiple=True, metavar="FILE", help="Answers, as from run. Repeatable.")
 @answer_options
+@expand_option
 @lengths_option
 @protocol_option(default="stemmed")
 @unicode_option

@@ -11,6 +11,7 @@ from gistmill import __version__
 from gistmill.cli.ask import ask, summarize
 from gistmill.cli.correlate import correlate
 from gistmill.cli.evaluate import evaluate
+from gistmill.cli.mask import mask
 from gistmill.cli.models import models
 from gistmill.cli.output import warn
 from gistmill.cli.read import read
@@ -46,7 +47,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[ask, summarize, read, run, evaluate, rouge, correlate, train, models],
+    commands=[ask, summarize, read, run, evaluate, rouge, correlate, mask, train, models],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="gistmill")

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-METHOD_NAMES = "default, bm25, lead, firstn, termfreq, lexrank or cosine"
+METHOD_NAMES = "default, bm25, lead, firstn, termfreq, lexrank, cosine, bertqa or bertmrc"
 OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
 
 sources_argument = click.argument("sources", metavar="SOURCE...", nargs=-1, required=True)
@@ -20,9 +20,12 @@ method_option = click.option(
     "--method",
     default="default",
     metavar="NAME",
-    help=f"How to rank: {METHOD_NAMES}. Only the first needs a model.",
+    help=f"How to rank: {METHOD_NAMES}. bm25 needs no model.",
 )
 
+expand_option = click.option(
+    "--expand", is_flag=True, help="For marge, bertqa and bertmrc: give a short query a narrative."
+)
 lengths_option = click.option(
     "--lengths",
     type=click.Choice(["paper"]),

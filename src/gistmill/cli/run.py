@@ -8,6 +8,7 @@ import click
 from gistmill.cli.options import (
     answer_options,
     datasets_argument,
+    expand_option,
     lengths_option,
     method_option,
     settings_from,
@@ -25,6 +26,7 @@ from gistmill.cli.output import keep_inputs, warn, write_lines
     help="The JSON Lines file to write, or - for standard output.",
 )
 @answer_options
+@expand_option
 @lengths_option
 @method_option
 @click.option(

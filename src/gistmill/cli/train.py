@@ -7,7 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gistmill.cli.options import Command, datasets_argument, format_option, seed_option
+from gistmill.cli.options import (
+    Command,
+    datasets_argument,
+    expand_option,
+    format_option,
+    seed_option,
+)
 from gistmill.cli.output import show, show_json, warn
 
 if TYPE_CHECKING:
@@ -105,7 +111,7 @@ _kernel = _choice("--kernel", "linear", "rbf", help="rbf is exact, and slow on m
 
 @click.group()
 def train() -> None:
-    """Train a model on questions and reference answers; use it with --model DIR."""
+    """Train a model on reference answers or summaries; use it with --model DIR."""
 
 
 @train.command()
@@ -170,6 +176,53 @@ def reinforce(**options: Any) -> None:
     _train_paper_system("reinforce", ["torch", "matplotlib"], **options)
 
 
+@train.command()
+@_job
+@_validation
+@_choice("--preset", "laptop", "paper", help="laptop suits two cores; paper needs a GPU.")
+@click.option("--base", metavar="DIR_OR_HUB_ID", help="The BERT-family model to start from.")
+@_count("--layers", None, "Keep only the base's first N layers.")
+@_count("--max-pairs", None, "Learn from at most N pairs of a summary and a sentence.")
+@_count("--ends", None, "Take the first and last N sentences; else 20 of a cluster, 3 of one text.")
+@_count("--epochs", None, "Passes over the pairs; the best one is kept.")
+@_count("--batch-size", None, "Pairs a step.")
+@click.option("--rate", type=click.FloatRange(0, 1, min_open=True), help="The learning rate.")
+@_choice(
+    "--ablation", "none", "verbs", "no-mask", "no-query", "random", help="A variant of the masking."
+)
+@click.option(
+    "--gamma",
+    type=click.FloatRange(0, 1),
+    multiple=True,
+    default=[0.0],
+    metavar="G",
+    help="The share of masked words to reveal; 0 by default. Repeat it for a sweep.",
+)
+@click.option(
+    "--queries",
+    multiple=True,
+    metavar="DATASET",
+    help="Score extracts for these real questions. A sweep keeps its best on them.",
+)
+@expand_option
+def marge(**options: Any) -> None:
+    """Xu and Lapata's query model, from documents and summaries alone."""
+    from gistmill.training.marge.presets import with_preset
+
+    options["gamma"] = list(dict.fromkeys(options["gamma"]))
+    if (options["gamma"][1:] or options["expand"]) and not options["queries"]:
+        raise click.UsageError("A sweep over --gamma, and --expand, need --queries.")
+    if any(options["gamma"]) and options["ablation"] not in ("none", "verbs"):
+        raise click.UsageError(f"--ablation {options['ablation']} has no slots for --gamma.")
+
+    def prepare(settings: Settings, data: Data) -> Work:
+        from gistmill.training.marge.experiment import Experiment
+
+        return Experiment(settings, data)
+
+    _train("marge", ["torch", "transformers", "matplotlib"], prepare, **with_preset(**options))
+
+
 @train.command("vectors")
 @_job
 @_vectors
@@ -205,6 +258,7 @@ def _train(
     form: str,
     validation: tuple[str, ...] = (),
     test: tuple[str, ...] = (),
+    queries: tuple[str, ...] = (),
     vectors: str | None = None,
     **settings: Any,
 ) -> None:
@@ -217,7 +271,7 @@ def _train(
 
     started = time.monotonic()
     require("train", *modules)
-    named = {"train": datasets, "validation": validation, "test": test}
+    named = {"train": datasets, "validation": validation, "test": test, "queries": queries}
     data = {name: load_datasets(paths, warn) for name, paths in named.items() if paths}
     prints: dict[str, Any] = {name: fingerprint(clusters) for name, clusters in data.items()}
     prints |= {"vectors": vectors_fingerprint(vectors)} if vectors else {}

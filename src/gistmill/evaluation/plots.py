@@ -62,6 +62,16 @@ def plot_curves(curves: Mapping[str, Sequence[Sequence[float]]], measure: str, p
         panels[1].legend(frameon=False)
 
 
+def plot_sweep(runs: Sequence[Mapping[str, Any]], path: Path) -> None:
+    """MaRGE's two curves over the reveal ratio."""
+    runs = sorted(runs, key=lambda run: run["gamma"])
+    labels = {"pearson": "Pearson's r on summaries", "su4": "ROUGE-SU4 F1 on queries"}
+    with _panels(path, 1, 2, (4, 3), "", same_scale=False) as panels:
+        for panel, (score, label) in zip(panels, labels.items(), strict=True):
+            panel.plot([run["gamma"] for run in runs], [run[score] for run in runs], ".-")
+            panel.set(xlabel="reveal ratio γ", ylabel=label)
+
+
 @contextmanager
 def _panels(
     path: Path,

@@ -12,12 +12,25 @@ from gistmill.errors import ModelError
 
 Weights = dict[str, NDArray[np.float32]]
 
-_FAMILIES = ("bert", "roberta", "xlm-roberta")
+FAMILIES = ("bert", "distilbert", "roberta", "xlm-roberta")
 _FLOAT_TYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2"}
 _ACTIVATIONS = {"gelu": "GELU", "gelu_new": "GELUTanh", "relu": "RELU"}
 # RoBERTa's classifier begins with the same dense layer and tanh that BERT calls its pooler.
 _POOLERS = ("classifier.dense", "pooler.dense")
 _HEADS = ("classifier.out_proj", "classifier")
+_SPAN_HEAD = "qa_outputs"
+_DISTILBERT_NAMES = {
+    "transformer.layer": "encoder.layer",
+    "attention.q_lin": "attention.self.query",
+    "attention.k_lin": "attention.self.key",
+    "attention.v_lin": "attention.self.value",
+    "attention.out_lin": "attention.output.dense",
+    "sa_layer_norm": "attention.output.LayerNorm",
+    "ffn.lin1": "intermediate.dense",
+    "ffn.lin2": "output.dense",
+    "output_layer_norm": "output.LayerNorm",
+    "pre_classifier": "pooler.dense",
+}
 
 
 def convert_encoder(source: Path, target: Path) -> None:
@@ -26,9 +39,11 @@ def convert_encoder(source: Path, target: Path) -> None:
 
     try:
         config = _read_json(source / "config.json")
-        if config.get("model_type") not in _FAMILIES:
+        if config.get("model_type") not in FAMILIES:
             raise ValueError(f"it is of type {config.get('model_type')!r}")
         weights = _read_weights(source / "model.safetensors")
+        if config["model_type"] == "distilbert":
+            config, weights = _distilbert_as_bert(config, weights)
         spec = _specification(config, weights)
         shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
         settings = _settings(source, len(spec.encoder.position_encodings.encodings))
@@ -36,17 +51,31 @@ def convert_encoder(source: Path, target: Path) -> None:
         cause = f"it has no {Path(error.filename).name}" if isinstance(error, OSError) else error
         raise ModelError(
             str(cause),
-            "Name a BERT, RoBERTa or XLM-RoBERTa model that has config.json, tokenizer.json "
-            "and model.safetensors.",
+            "Name a BERT, DistilBERT, RoBERTa or XLM-RoBERTa model that has config.json, "
+            "tokenizer.json and model.safetensors.",
         ) from error
     spec.validate()
     spec.optimize(quantization="int8")
     spec.save(str(target))
-    if head := next((name for name in _HEADS if f"{name}.weight" in weights), None):
-        np.savez(
-            target / "head.npz", weight=weights[f"{head}.weight"], bias=weights[f"{head}.bias"]
-        )
+    for file, names in (("head.npz", _HEADS), ("spans.npz", [_SPAN_HEAD])):
+        if head := next((name for name in names if f"{name}.weight" in weights), None):
+            np.savez(target / file, weight=weights[f"{head}.weight"], bias=weights[f"{head}.bias"])
     (target / "encoder.json").write_text(json.dumps(settings), encoding="utf-8")
+
+
+def _distilbert_as_bert(config: dict[str, Any], weights: Weights) -> tuple[dict[str, Any], Weights]:
+    """It has other names, no token types, and ReLU in its pooler."""
+    for own, berts in _DISTILBERT_NAMES.items():
+        weights = {name.replace(own, berts): values for name, values in weights.items()}
+    weights["embeddings.token_type_embeddings.weight"] = np.zeros((2, config["dim"]), np.float32)
+    return {
+        "model_type": "bert",
+        "num_hidden_layers": config["n_layers"],
+        "num_attention_heads": config["n_heads"],
+        "hidden_act": config["activation"],
+        "layer_norm_eps": 1e-12,
+        "pooler_act": "RELU",
+    }, weights
 
 
 def _specification(config: dict[str, Any], weights: Weights) -> Any:
@@ -87,7 +116,11 @@ def _specification(config: dict[str, Any], weights: Weights) -> Any:
         norm(layer.ffn.layer_norm, f"{at}.output.LayerNorm")
 
     pooler = next((name for name in _POOLERS if f"{name}.weight" in weights), None)
-    spec = specs.TransformerEncoderModelSpec(encoder, pooling_layer=pooler is not None)
+    spec = specs.TransformerEncoderModelSpec(
+        encoder,
+        pooling_layer=pooler is not None,
+        pooling_activation=Activation[config.get("pooler_act", "Tanh")],
+    )
     if pooler:
         linear(spec.pooler_dense, pooler)
     # The runtime is given token ids, so its vocabulary only has to be the right size.
@@ -108,7 +141,7 @@ def _read_weights(path: Path) -> Weights:
             values = np.frombuffer(tensor["data"], _FLOAT_TYPES[tensor["dtype"]])
         else:
             continue
-        name = name.removeprefix("bert.").removeprefix("roberta.")
+        name = name.removeprefix("bert.").removeprefix("roberta.").removeprefix("distilbert.")
         name = name.replace(".gamma", ".weight").replace(".beta", ".bias")
         weights[name] = values.astype(np.float32, copy=False).reshape(tensor["shape"])
     return weights

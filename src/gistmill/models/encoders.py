@@ -1,11 +1,12 @@
-"""Run cross-encoders and embedding models on CTranslate2."""
+"""Run cross-encoders, span readers and embedding models on CTranslate2."""
 
 import json
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
+from pathlib import Path
 from typing import Any
 
 import ctranslate2
@@ -23,9 +24,12 @@ Floats = NDArray[np.float32]
 _BATCH_TOKENS = 384  # small batches of like length waste little on padding and stay in cache
 _MOST_WORKERS = 8
 _COMMON_TOKENS = 13_000
+_NO_SPAN = -100.0
 
 
 class _Encoder:
+    _HEAD = "head.npz"
+
     def __init__(self, name: str) -> None:
         self.name = name
         self._folder = cache.fetch(name)
@@ -44,9 +48,15 @@ class _Encoder:
         self._tokenizer = Tokenizer(self._folder / "tokenizer.json")
         self._runtime = _runtime(str(self._folder), on_gpu, self._workers)
         self._head = None
-        if (self._folder / "head.npz").exists():
-            with np.load(self._folder / "head.npz") as head:
+        if (self._folder / self._HEAD).exists():
+            with np.load(self._folder / self._HEAD) as head:
                 self._head = head["weight"], head["bias"]
+
+    def readable_part(self, question: str) -> str:
+        """As much of a question as leaves half of the model's input for the text."""
+        while len(self._tokenizer.encode(question).ids) > self._settings["max_tokens"] // 2:
+            question = question[: len(question) * 3 // 4]
+        return question
 
     def _windows(self, text: str, question: str | None = None) -> Iterator[Tokens]:
         """The text whole if it fits the model, else in halves: nothing is cut off."""
@@ -98,12 +108,6 @@ class CrossEncoder(_Encoder):
         windows = [list(self._windows(text, question)) for text in texts]
         return [float(rows.max()) for rows in self._run(windows, self._logits, "Ranking")]
 
-    def readable_part(self, question: str) -> str:
-        """As much of a question as leaves half of the model's input for the text."""
-        while len(self._tokenizer.encode(question).ids) > self._settings["max_tokens"] // 2:
-            question = question[: len(question) * 3 // 4]
-        return question
-
     def knows_well(self, word: str) -> bool:
         """Whether a word is a common one. Vocabularies list those whole, and early."""
         bare = self._tokenizer.encode("").ids
@@ -115,6 +119,40 @@ class CrossEncoder(_Encoder):
         weight, bias = self._head
         logits: Floats = _to_numpy(output.pooler_output) @ weight.T + bias
         return logits[:, 0] if len(bias) == 1 else logits[:, 1] - logits[:, 0]
+
+
+class SpanReader(_Encoder):
+    """A reading-comprehension model: it finds where in a text the answer starts and ends."""
+
+    _HEAD = "spans.npz"
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        if self._head is None:
+            raise ModelError(
+                f"{name} is not a model that finds answer spans.",
+                "Name one trained on SQuAD, or leave --model out.",
+            )
+
+    def score(self, question: str, texts: Sequence[str]) -> list[float]:
+        """For each text, the start and end logits of its best span, added."""
+        if not texts:
+            return []
+        question = self.readable_part(question)
+        windows = [list(self._windows(text, question)) for text in texts]
+        read = partial(self._best_spans, len(self._tokenizer.encode(question).ids))
+        return [float(rows.max()) for rows in self._run(windows, read, "Reading")]
+
+    def _best_spans(self, text_start: int, output: Any, inputs: list[Tokens]) -> Floats:
+        assert self._head is not None
+        weight, bias = self._head
+        best = []
+        for logits, tokens in zip(
+            _to_numpy(output.last_hidden_state) @ weight.T + bias, inputs, strict=True
+        ):
+            starts, ends = logits[text_start : len(tokens.ids) - 1].T
+            best.append((np.maximum.accumulate(starts) + ends).max(initial=_NO_SPAN))
+        return np.array(best)
 
 
 class Embedder(_Encoder):
@@ -134,14 +172,24 @@ class Embedder(_Encoder):
         return np.stack([states[i, : len(t.ids)].mean(axis=0) for i, t in enumerate(inputs)])
 
 
-@lru_cache(maxsize=2)
 def load_cross_encoder(name: str) -> CrossEncoder:
-    if name == DEFAULT_RANKER and not cache.converted_folder(name).is_dir():
+    return _cross_encoder(name, cache.converted_folder(name))
+
+
+@lru_cache(maxsize=4)
+def _cross_encoder(name: str, converted: Path) -> CrossEncoder:
+    """A folder that is trained further keeps its name, and is converted to another place."""
+    if name == DEFAULT_RANKER and not converted.is_dir():
         cache.fetch(name)
         # Its companion comes now too, so that no later question needs the network.
         with suppress(ModelError):
             cache.fetch(DEFAULT_EMBEDDER)
     return CrossEncoder(name)
+
+
+@lru_cache(maxsize=2)
+def load_span_reader(name: str) -> SpanReader:
+    return SpanReader(name)
 
 
 @lru_cache(maxsize=2)

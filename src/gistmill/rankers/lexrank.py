@@ -17,9 +17,12 @@ def rank_lexrank(_query: Query, store: Store, _settings: Settings) -> Ranking:
     return pool.ranked(lexrank(pool.vectors))
 
 
-def lexrank(vectors: Sequence[Vector]) -> list[float]:
+def lexrank(
+    vectors: Sequence[Vector], bias: Sequence[float] = (1,), jump: float = _JUMP
+) -> list[float]:
     """Where a random walk over the cosines of unit vectors spends its time; 1 is average.
 
+    A jump lands on a vector in proportion to its `bias`.
     The cosines are X Xᵀ, so two sparse products stand in for a matrix of every pair.
     """
     import numpy as np
@@ -35,6 +38,7 @@ def lexrank(vectors: Sequence[Vector]) -> list[float]:
 
     scores: np.ndarray = np.ones(len(vectors))
     degrees = np.maximum(spread(scores), 1)  # a sentence without terms has no edge at all
+    landing = np.array(bias) / np.mean(bias)
     for _ in range(_STEPS):
-        scores = _JUMP + (1 - _JUMP) * spread(scores / degrees)
+        scores = jump * landing + (1 - jump) * spread(scores / degrees)
     return [round(score, 9) for score in scores.tolist()]

@@ -80,6 +80,10 @@ class Job:
         arrays = dict(load_arrays(self._path(label)))
         return Stage(arrays, json.loads(unpack_text(arrays.pop("facts"))[0]))
 
+    def scratch(self, label: str) -> Path:
+        """A place for files that go when the job is finished."""
+        return self._path(label).with_suffix("")
+
     def _path(self, label: str) -> Path:
         return self.folder / CHECKPOINTS / f"{self.name.replace(' ', '-')}.{label}.npz"
 

@@ -12,11 +12,12 @@ import torch
 from numpy.typing import NDArray
 
 from gistmill.learned.folder import Arrays
-from gistmill.progress import track
+from gistmill.progress import on_terminal, track
 from gistmill.training.job import Job, Stage
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 CHECKPOINT_SECONDS = 30.0
+_STEPS_TO_REPORT = 50
 
 
 @dataclass(frozen=True)
@@ -27,9 +28,12 @@ class Schedule:
     rate: float
     weight_decay: float = 0
     slows: bool = False  # the rate falls in a straight line to nothing
+    warm_up: float = 0  # the share of the steps over which it first rises
 
     def rate_at(self, step: int) -> float:
-        return self.rate * (1 - self.slows * step / (self.epochs * self.steps_an_epoch))
+        steps = self.epochs * self.steps_an_epoch
+        rise = min(1, (step + 1) / (self.warm_up * steps + 1))
+        return self.rate * rise * (1 - self.slows * step / steps)
 
     @property
     def steps_an_epoch(self) -> int:
@@ -69,6 +73,9 @@ def descend(
         if is_cut_short or time.monotonic() - saved_at > CHECKPOINT_SECONDS:
             job.keep("state", state.snapshot())
             saved_at = time.monotonic()
+            if len(state.losses) > _STEPS_TO_REPORT and not on_terminal():
+                loss = fmean(state.losses[-_STEPS_TO_REPORT:])
+                job.tell(f"step {state.step:,} of {steps.stop:,}, loss {loss:.4f}")
         if is_cut_short:
             if state.losses:
                 state.judge(epoch, validate)

@@ -1,6 +1,6 @@
 """The scores on a model's card, as a table."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from gistmill.metrics.protocol import PROTOCOLS
@@ -17,6 +17,8 @@ _SCORES = {
 
 
 def score_tables(card: Mapping[str, Any]) -> Iterator[Table]:
+    if sweep := card["scores"].get("sweep"):
+        yield _sweep_table(sweep)
     sets = {name: card["scores"][name] for name in _SETS if card["scores"].get(name)}
     if not sets:
         return
@@ -34,6 +36,18 @@ def score_tables(card: Mapping[str, Any]) -> Iterator[Table]:
     unit = "F1 × 100, mean ± standard deviation." if max(counts.values()) > 1 else "F1 × 100."
     caption = [unit, signature]
     yield Table([card["kind"], *header], rows, caption)
+
+
+def _sweep_table(runs: Sequence[Mapping[str, Any]]) -> Table:
+    has_queries = "su4" in runs[0]
+    header = ["γ", "pairs", "epochs", "Pearson's r", *["ROUGE-SU4"] * has_queries]
+    rows = [
+        [f"{run['gamma']:g}", f"{run['pairs']:,}", f"{run['epochs']:g}", f"{run['pearson']:.3f}"]
+        + ([percent(run["su4"])] if has_queries else [])
+        for run in runs
+    ]
+    caption = ["r is between predicted and true targets, on the validation pairs."]
+    return Table(header, rows, caption + [PROTOCOLS["duc"].signature] * has_queries)
 
 
 def spread_cell(spread: Mapping[str, Any]) -> str:

@@ -4,16 +4,17 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from gistmill.errors import GistmillError
 from gistmill.evaluation.corpus import Cluster
-from gistmill.evaluation.datasets import duc, json_formats, news, tdqfs
+from gistmill.evaluation.datasets import duc, json_formats, news, paired, tdqfs
 from gistmill.evaluation.datasets.files import File, find_files
 
 _KNOWN = (
     "gistmill reads its corpus format, BioASQ Task B, TD-QFS, QMSum, SQuALITY, Multi-News, "
-    "CNN/DailyMail and DUC 2005-2007."
+    "CNN/DailyMail, DUC 2005-2007, and folders with NAME.summary.txt beside each document."
 )
 
 
@@ -30,7 +31,9 @@ def load_datasets(
 ) -> list[Cluster]:
     """Every cluster, in order. `note` hears of files in a folder that are no data set."""
     paths = list(paths)
-    files = list({file.path: file for path in paths for file in find_files(path)}.values())
+    own = [Path(path) for path in paths if paired.summaries_in(Path(path))]
+    published = (path for path in paths if Path(path) not in own)
+    files = list({file.path: file for path in published for file in find_files(path)}.values())
     formats = [
         _Format(lambda file: bool(tdqfs.parts(file, files)), tdqfs.read, tdqfs.parts),
         _Format(json_formats.is_json, json_formats.read),
@@ -38,7 +41,7 @@ def load_datasets(
         _Format(news.has_highlights, news.read_story),
         _Format(news.has_articles, news.read_multinews, news.summaries_of),
     ]
-    clusters: list[Cluster] = []
+    clusters = [cluster for folder in dict.fromkeys(own) for cluster in paired.read(folder, note)]
     unused = {file.path: file for file in files}
     for file in files:
         if file.path in unused and (form := next((f for f in formats if f.opens(file)), None)):

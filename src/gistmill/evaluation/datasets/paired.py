@@ -1,0 +1,49 @@
+"""A folder of a user's own files, in which NAME.summary.txt sums up NAME.pdf or the folder NAME."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from gistmill.document import Document
+from gistmill.evaluation.corpus import Cluster
+from gistmill.readers.sources import read_sources
+
+_MARK = ".summary"
+
+
+def summaries_in(folder: Path) -> list[Path]:
+    """None, if this is no such folder."""
+    files = sorted(folder.rglob("*")) if folder.is_dir() else []
+    return [
+        file
+        for file in files
+        if file.stem.lower().endswith(_MARK)
+        and file.is_file()
+        and not any(part.startswith((".", "~$")) for part in file.relative_to(folder).parts)
+    ]
+
+
+def read(folder: Path, note: Callable[[str], None]) -> Iterator[Cluster]:
+    summaries = summaries_in(folder)
+    named: dict[Path, list[Path]] = {}
+    for parent in dict.fromkeys(summary.parent for summary in summaries):
+        for entry in sorted(parent.iterdir()):
+            named.setdefault(entry if entry.is_dir() else entry.with_suffix(""), []).append(entry)
+    for file in summaries:
+        name = file.with_name(file.stem[: -len(_MARK)])
+        documents = _readable(named.get(name, []), note)
+        summary = " ".join(document.text for document in _readable([file], note)).strip()
+        if documents and summary:
+            yield Cluster(name.relative_to(folder).as_posix(), documents, summary=summary)
+        else:
+            lack = "it is empty" if documents else f"it has no readable {name.name} beside it"
+            note(f"Left out {file}: {lack}.")
+
+
+def _readable(paths: Iterable[Path], note: Callable[[str], None]) -> tuple[Document, ...]:
+    documents = []
+    for entry in read_sources(paths):
+        if isinstance(entry, Document):
+            documents.append(entry)
+        else:
+            note(f"Skipped {entry.source}: {entry.reason}")
+    return tuple(documents)

@@ -1,0 +1,1 @@
+"""Train Xu and Lapata's query model from documents and their summaries."""

@@ -1,0 +1,139 @@
+"""The cross-encoder in torch: load a base, fit it by mean squared error, and save it."""
+
+import json
+import math
+import random
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+from safetensors.torch import save_file
+from torch import nn
+
+from gistmill.errors import ModelError
+from gistmill.learned.folder import Arrays
+from gistmill.learned.kinds import trained_folder
+from gistmill.learned.marge import ENCODER
+from gistmill.models.convert import FAMILIES
+from gistmill.text.masking import MASK
+from gistmill.training.loop import DEVICE, tensor
+from gistmill.training.marge.pairs import Group
+
+_TARGET_SCALE = 10  # targets near 0.05 would drown in the noise of Adam's first steps
+_BATCHES_SORTED_TOGETHER = 200
+_TOKENS_IN_MEMORY = 20_000
+_DROPOUTS = "hidden_dropout_prob attention_probs_dropout_prob dropout attention_dropout".split()
+
+
+class Regressor(nn.Module):
+    """Its items are batches, of pairs of about one length."""
+
+    def __init__(self, settings: dict[str, Any]) -> None:
+        super().__init__()
+        self.tokenizer, self.model = _load(settings["base"], settings["layers"], settings["frugal"])
+        self._max_tokens = min(
+            settings["max_tokens"], self.model.config.max_position_embeddings - 2
+        )
+        self._batch_size = settings["batch_size"]
+        if self._batch_size * self._max_tokens > _TOKENS_IN_MEMORY:
+            self.model.gradient_checkpointing_enable({"use_reentrant": False})
+        self.batches: list[list[tuple[str, str, float]]] = []
+
+    def take(self, groups: Sequence[Group], seed: int) -> None:
+        pairs = [
+            (g.summary, s, t) for g in groups for s, t in zip(g.sentences, g.targets, strict=True)
+        ]
+        random.Random(seed).shuffle(pairs)
+        size, pool = self._batch_size, self._batch_size * _BATCHES_SORTED_TOGETHER
+        for start in range(0, len(pairs), pool):
+            some = sorted(pairs[start : start + pool], key=lambda p: len(p[0]) + len(p[1]))
+            self.batches += [some[at : at + size] for at in range(0, len(some), size)]
+
+    def forward(self, batch: list[int]) -> torch.Tensor:
+        queries, sentences, targets = zip(*self.batches[batch[0]], strict=True)
+        scaled = _TARGET_SCALE * tensor(np.array(targets))
+        return nn.functional.mse_loss(self._outputs(queries, sentences), scaled)
+
+    @torch.no_grad()
+    def predict(self, query: str, sentences: Sequence[str]) -> list[float]:
+        self.eval()
+        outputs = self._outputs([query] * len(sentences), sentences) / _TARGET_SCALE
+        self.train()
+        return list(outputs.tolist())
+
+    def save(self, weights: Arrays, folder: Path) -> None:
+        """In Hugging Face's format, giving ROUGE itself. The folder appears whole."""
+        tensors = {name.removeprefix("model."): torch.tensor(a) for name, a in weights.items()}
+        head = _head(self.model)
+        for name in (f"{head}.weight", f"{head}.bias"):
+            tensors[name] /= _TARGET_SCALE
+        work = folder.with_name(f".{folder.name}.partial")
+        shutil.rmtree(work, ignore_errors=True)
+        self.model.config.save_pretrained(work)
+        self.tokenizer.save_pretrained(work)
+        save_file(tensors, work / "model.safetensors", {"format": "pt"})
+        # The runtime keeps to this length too: later positions were never trained.
+        limit = {"max_seq_length": self._max_tokens}
+        (work / "sentence_bert_config.json").write_text(json.dumps(limit), encoding="utf-8")
+        shutil.rmtree(folder, ignore_errors=True)
+        work.rename(folder)
+
+    def _outputs(self, queries: Sequence[str], sentences: Sequence[str]) -> torch.Tensor:
+        inputs = self.tokenizer(
+            [query.replace(MASK, self.tokenizer.mask_token) for query in queries],
+            list(sentences),
+            truncation="longest_first",
+            max_length=self._max_tokens,
+            padding=True,
+            return_tensors="pt",
+        ).to(DEVICE)
+        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=_has_fast_bfloat16()):
+            logits: torch.Tensor = self.model(**inputs).logits
+        return logits[:, 0].float()
+
+
+def _load(base: str, layers: int | None, frugal: bool) -> tuple[Any, Any]:
+    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call,unused-ignore]
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call,unused-ignore]
+    trained = trained_folder(base)
+    name, _, revision = (str(trained / ENCODER), "", "") if trained else base.rpartition("@")
+    source: dict[str, Any] = {"revision": revision} if name and revision else {}
+    name = name or base
+    try:
+        config = transformers.AutoConfig.from_pretrained(name, num_labels=1, **source)
+        if config.model_type not in FAMILIES:
+            raise ValueError(f"it is of type {config.model_type!r}")
+        config.num_hidden_layers = min(layers or math.inf, config.num_hidden_layers)
+        config.update({rate: 0.0 for rate in _DROPOUTS if frugal and hasattr(config, rate)})
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, **source)
+        model = transformers.AutoModelForSequenceClassification.from_pretrained(
+            name,
+            config=config,
+            dtype=torch.float32,
+            use_safetensors=True,
+            ignore_mismatched_sizes=True,
+            **source,
+        )
+    except (OSError, ValueError) as error:
+        raise ModelError(
+            f"cannot start from {base}: {str(error).splitlines()[0].rstrip('.')}.",
+            "Name a BERT, DistilBERT, RoBERTa or XLM-RoBERTa model with model.safetensors.",
+        ) from error
+    for parameter in model.get_submodule(_head(model)).parameters():
+        nn.init.zeros_(parameter)
+    model.get_input_embeddings().requires_grad_(not frugal)
+    return tokenizer, model.train()
+
+
+def _head(model: Any) -> str:
+    return "classifier.out_proj" if hasattr(model.classifier, "out_proj") else "classifier"
+
+
+def _has_fast_bfloat16() -> bool:
+    if DEVICE.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(torch.cpu._is_avx512_bf16_supported())
