@@ -7,12 +7,11 @@ Models go into FOLDER. After an interruption, the same command resumes.
 
 import json
 import os
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from shared import DATA
+from shared import DATA, gistmill
 
 from gistmill.training.report import spread_cell
 
@@ -30,11 +29,6 @@ POLICIES = {
     for given in ("tfidf", "100", "200")
     for reward in ("su4", "2l")
 }
-
-
-def gistmill(*arguments: object, **environment: str) -> str:
-    command = [sys.executable, "-m", "gistmill", *map(str, arguments)]
-    return subprocess.check_output(command, text=True, env=os.environ | environment)
 
 
 def train(folder: Path, name: str) -> dict:

@@ -16,8 +16,8 @@ _QUERY_WORDS = re.compile(
           (?: (?:please\s+)? (?: describe | discuss | explain | identify | include | provide | compare
                 | summari[sz]e | specify | define | outline | give(?:\s+(?:me|us))?
                 | (?:tell|show)\s+(?:me|us)(?:\s+about)?
-                | (?:list|name|note|state|report|track|trace|detail|cite|find)
-                  (?=\s+(?:the|an?|all|any|some|\d+|two|three)\b|\s+\w+s\b) )
+                | list(?!\s+of\b) | (?:name|note|state|report|track|trace|detail|cite|find)
+                  (?=\s+(?:the|an?|all|any|some|\d+|two|three)\b) )
             (?![\w'’-]) )
     )(?<!(?-i:WHO))(?![\w-])""",
     re.IGNORECASE | re.VERBOSE,

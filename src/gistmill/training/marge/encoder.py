@@ -26,6 +26,7 @@ from gistmill.training.marge.pairs import Group
 _TARGET_SCALE = 10  # targets near 0.05 would drown in the noise of Adam's first steps
 _BATCHES_SORTED_TOGETHER = 200
 _TOKENS_IN_MEMORY = 20_000
+_AFTER_ATTENTION = ("attention.output.LayerNorm", "sa_layer_norm")
 _DROPOUTS = "hidden_dropout_prob attention_probs_dropout_prob dropout attention_dropout".split()
 
 
@@ -125,6 +126,9 @@ def _load(base: str, layers: int | None, frugal: bool) -> tuple[Any, Any]:
         ) from error
     for parameter in model.get_submodule(_head(model)).parameters():
         nn.init.zeros_(parameter)
+    # The head reads only the first token, so the last feed-forward step can skip all the others.
+    *_, last = (part for name, part in model.named_modules() if name.endswith(_AFTER_ATTENTION))
+    last.register_forward_hook(lambda _part, _inputs, states: states[:, :1])
     model.get_input_embeddings().requires_grad_(not frugal)
     return tokenizer, model.train()
 

@@ -27,7 +27,7 @@ from gistmill.training.marge.encoder import Regressor
 from gistmill.training.marge.pairs import Group, groups, proxies
 from gistmill.training.splits import hold_out
 
-_VALIDATION_PAIRS = 2000
+_VALIDATION_PAIRS = 1000
 _WARM_UP = 0.05
 _DECAY = 0.01
 

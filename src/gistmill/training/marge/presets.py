@@ -11,8 +11,8 @@ PRESETS: dict[str, dict[str, Any]] = {
         "rate": 1e-4,
         "batch_size": 16,
         "epochs": 1,
-        "max_pairs": 60_000,
-        "max_tokens": 160,
+        "max_pairs": 32_000,
+        "max_tokens": 128,
         "frugal": True,  # no dropout, and word embeddings stay as they are
     },
     "paper": {
