@@ -6,13 +6,13 @@ SOURCES ?= examples/sleep
 
 GISTMILL_DATA ?= ../shared/data
 
-.PHONY: demo test lint wheel-check default-scorer
+.PHONY: demo test lint wheel-check default-scorer parser
 
 demo: .venv/plain
 	@$(BIN)/gistmill ask "$$QUESTION" $(SOURCES)
 demo: export QUESTION := $(QUESTION)
 
-test: .venv/dev
+test: .venv/dev parser
 	$(BIN)/pytest
 
 lint: .venv/dev
@@ -20,16 +20,26 @@ lint: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# The plain install of a built wheel, away from the checkout. It takes the oldest `tokenizers`
-# allowed, whose API differs from that of the newest, which `make test` runs on.
+# The plain install of a built wheel, away from the checkout. It takes the newest `tokenizers`,
+# whose API differs from that of the one which `transformers` needs and `make test` runs on.
 wheel-check:
 	@set -e; work=$$(mktemp -d); trap 'rm -rf "$$work"' EXIT; \
 	$(PYTHON) -m venv "$$work/env"; \
 	"$$work/env/bin/pip" wheel --quiet --no-deps --wheel-dir "$$work" .; \
-	"$$work/env/bin/pip" install --quiet "$$work"/*.whl 'tokenizers==0.22.*'; \
+	"$$work/env/bin/pip" install --quiet "$$work"/*.whl; \
 	cd "$$work"; \
 	env/bin/python -c 'import importlib.util as u; assert not u.find_spec("torch")'; \
 	env/bin/gistmill ask "$(QUESTION)" "$(CURDIR)/examples/sleep" --format html | grep adenosine
+
+# spaCy's English model, which is not on PyPI: from conda-forge where that can be used.
+parser: .venv/dev
+	@$(BIN)/python -c 'import importlib.util as u; exit(not u.find_spec("en_core_web_sm"))' || \
+	if command -v micromamba >/dev/null; then \
+		micromamba create -qy -p "$(CURDIR)/.venv/conda" -c conda-forge --no-deps \
+			'spacy-model-en_core_web_sm=3.8' && \
+		find .venv/conda -name 'en_core_web_sm*' -type d -prune \
+			-exec cp -RL {} "$$(echo .venv/lib/python*/site-packages)" ';'; \
+	else $(BIN)/python -m spacy download en_core_web_sm; fi
 
 # Rebuilds the weights that ship in the package. After an interruption, it resumes.
 default-scorer: .venv/dev

@@ -9,18 +9,17 @@ from typing import NamedTuple
 MASK = "[MASK]"
 
 _RANDOM_SHARE = 0.15
+_INTERROGATIVE = r"how(?: many| much)?|(?!(?-i:WHO))wh(?:at|ich|o|om|ose|en|ere|y|ether)"
+_REQUEST = (
+    r"describe|discuss|explain|identify|include|provide|compare|summari[sz]e|specify|define"
+    r"|outline|give(?: me| us)?|(?:tell|show) (?:me|us)(?: about)?|list(?! of\b)"
+    # These are nouns too, as in "state laws".
+    r"|(?:name|note|state|report|track|trace|detail|cite|find)(?= (?:the|an?|all|any|some|\d+)\b)"
+)
+_OPENS_A_COMMAND = r"(?<![\w,] )|(?<=\band )|(?<=\balso )|(?<=\bthen )"
 _QUERY_WORDS = re.compile(
-    r"""(?<![\w'’-])(?:
-        how(?:\s+(?:many|much))? | wh(?:at|ich|o|om|ose|en|ere|y|ether)(?=['’]s\b|(?![\w'’-]))
-        | (?-i:(?<![\w,]\s)|(?<=\band\s)|(?<=\balso\s)|(?<=\bthen\s)|(?<=[Pp]lease\s))  # a command
-          (?: (?:please\s+)? (?: describe | discuss | explain | identify | include | provide | compare
-                | summari[sz]e | specify | define | outline | give(?:\s+(?:me|us))?
-                | (?:tell|show)\s+(?:me|us)(?:\s+about)?
-                | list(?!\s+of\b) | (?:name|note|state|report|track|trace|detail|cite|find)
-                  (?=\s+(?:the|an?|all|any|some|\d+|two|three)\b) )
-            (?![\w'’-]) )
-    )(?<!(?-i:WHO))(?![\w-])""",
-    re.IGNORECASE | re.VERBOSE,
+    rf"(?<![\w-])(?:{_INTERROGATIVE}|(?:{_OPENS_A_COMMAND})(?:please )?(?:{_REQUEST}))(?![\w-])",
+    re.IGNORECASE,
 )
 _ADJACENT_MASKS = re.compile(rf"{re.escape(MASK)}(?:\s*{re.escape(MASK)})+")
 

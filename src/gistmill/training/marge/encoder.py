@@ -90,6 +90,7 @@ class Regressor(nn.Module):
             truncation="longest_first",
             max_length=self._max_tokens,
             padding=True,
+            return_token_type_ids=self.model.config.model_type != "distilbert",
             return_tensors="pt",
         ).to(DEVICE)
         with torch.autocast(DEVICE.type, torch.bfloat16, enabled=_has_fast_bfloat16()):
@@ -139,5 +140,5 @@ def _head(model: Any) -> str:
 
 def _has_fast_bfloat16() -> bool:
     if DEVICE.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu._is_avx512_bf16_supported())

@@ -5,6 +5,7 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,8 @@ from gistmill.training.marge.pairs import Group, groups, proxies
 from gistmill.training.splits import hold_out
 
 _VALIDATION_PAIRS = 1000
+_SUMMARIES_A_CHECKPOINT = 200
+_SHARE_OF_THE_TIME = 0.3
 _WARM_UP = 0.05
 _DECAY = 0.01
 
@@ -44,8 +47,8 @@ class Experiment:
         if self.settings["ablation"] in ("none", "verbs"):
             parser()
         network = Regressor(self.settings)  # a bad base should fail before the slow labelling
-        sets = self._groups(job.seed)
-        runs = []
+        sets = self._sets(job.seed)
+        runs: list[Stage] = []
         for gamma in gammas:
             part = job.part(f"gamma {gamma:g}") if gammas[1:] else job
             if not runs or job.seconds_left > 0 or part.recall("done"):
@@ -58,26 +61,19 @@ class Experiment:
         facts = {"kept_gamma": best.facts["gamma"], "sweep": [run.facts for run in runs]}
         return Stage(model.arrays, facts, sum(run.finished for run in runs) == len(gammas))
 
-    def _groups(self, seed: int) -> tuple[list[Group], list[Group]]:
+    def _sets(self, seed: int) -> tuple[list[Cluster], list[Cluster]]:
         train = _summarized(self.data["train"], "train")
         if "validation" in self.data:
             validation = _summarized(self.data["validation"], "validation")
         else:
             train, validation = hold_out(train, seed)
-        train = random.Random(seed).sample(train, len(train))
-        ends = self.settings["ends"]
-        found = (
-            list(groups(train, ends, self.settings["max_pairs"])),
-            list(groups(validation, ends, _VALIDATION_PAIRS)),
-        )
-        if not all(found):
-            raise GistmillError(
-                "the documents have no sentences.", "Check them with gistmill read."
-            )
-        return found
+        return random.Random(seed).sample(train, len(train)), validation
 
-    def _run(self, gamma: float, train: list[Group], validation: list[Group], job: Job) -> Stage:
-        train, validation = (self._masked(each, gamma, job.seed) for each in (train, validation))
+    def _run(self, gamma: float, clusters: list[Cluster], held: list[Cluster], job: Job) -> Stage:
+        validation, _ = self._prepare(held, _VALIDATION_PAIRS, gamma, job.part("validation"))
+        train, is_whole = self._prepare(clusters, self.settings["max_pairs"], gamma, job)
+        # What is fitted to part of the data must not be resumed from when all of it is there.
+        job = job if is_whole else job.part(f"on {len(train)} summaries")
         torch.manual_seed(job.seed)
         network = Regressor(self.settings)
         network.take(train, job.seed)
@@ -97,11 +93,30 @@ class Experiment:
         facts = {"gamma": gamma, "pairs": pairs, "epochs": epochs, "pearson": pearson}
         if "queries" in self.data:
             facts["su4"] = self._extracts_su4(network, stage, job)
-        return stage._replace(facts=facts | stage.facts)
+        return Stage(stage.arrays, facts | stage.facts, is_whole and stage.finished)
 
-    def _masked(self, found: Sequence[Group], gamma: float, seed: int) -> list[Group]:
-        masked = proxies([g.summary for g in found], self.settings["ablation"], gamma, seed)
-        return [group._replace(summary=text) for group, text in zip(found, masked, strict=True)]
+    def _prepare(
+        self, clusters: Sequence[Cluster], most: int | None, gamma: float, job: Job
+    ) -> tuple[list[Group], bool]:
+        """The pairs with their summaries masked, and whether time allowed them all."""
+
+        def mask(some: list[Group], seed: int, _: Job) -> Stage:
+            masked = proxies([g.summary for g in some], self.settings["ablation"], gamma, seed)
+            return Stage({}, {"proxies": masked})
+
+        reserve = (1 - _SHARE_OF_THE_TIME) * job.seconds_left
+        found, done = groups(clusters, self.settings["ends"], most), list[Group]()
+        while some := list(islice(found, _SUMMARIES_A_CHECKPOINT)):
+            part = job.part(f"summaries {len(done)}")
+            if done and job.seconds_left < max(reserve, 0) and not part.recall("done"):
+                return done, False
+            masked = part.once(partial(mask, some, job.seed + len(done))).facts["proxies"]
+            done += [group._replace(summary=text) for group, text in zip(some, masked, strict=True)]
+        if not done:
+            raise GistmillError(
+                "the documents have no sentences.", "Check them with gistmill read."
+            )
+        return done, True
 
     def _extracts_su4(self, network: Regressor, stage: Stage, job: Job) -> float:
         """On the int8 runtime, as `evaluate` would find it."""

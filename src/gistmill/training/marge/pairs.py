@@ -30,7 +30,7 @@ class Group(NamedTuple):
 def groups(clusters: Sequence[Cluster], ends: int | None, most: int | None) -> Iterator[Group]:
     """Those of the first clusters, up to `most` pairs in all."""
     pairs = 0
-    for cluster in track(clusters, "Labelling", len(clusters)):
+    for cluster in track(clusters, "Making pairs", len(clusters)):
         if most is not None and pairs >= most:
             return
         sentences = _ends(cluster, ends)[: None if most is None else most - pairs]
@@ -49,8 +49,7 @@ def proxies(summaries: Sequence[str], ablation: str, gamma: float, seed: int) ->
         return list(summaries)
     if ablation == "random":
         return [mask_at_random(summary, chance) for summary in summaries]
-    parsed = track(parse(summaries), "Masking", len(summaries))
-    return [mask_summary(each, gamma, chance, verbs=ablation == "verbs") for each in parsed]
+    return [mask_summary(s, gamma, chance, verbs=ablation == "verbs") for s in parse(summaries)]
 
 
 def _ends(cluster: Cluster, count: int | None) -> list[str]:
