@@ -20,7 +20,7 @@ RUNS = {
     "newts": [DATA / "newts/articles.jsonl.gz", "--epochs", 2],
     "small": SMALL,
     **{name: [*SMALL, "--ablation", name] for name in ("verbs", "no-mask", "no-query", "random")},
-    **{f"gamma-{gamma}": [*SMALL, "--gamma", gamma] for gamma in (0.3, 0.6, 1)},
+    **{f"gamma-{gamma}": [*SMALL, "--gamma", gamma] for gamma in (0.5, 1)},
     "ms-marco-base": [*SMALL, "--base", DEFAULT_RANKER, "--rate", 3e-5],
 }
 ALSO_EXPANDED = ("multinews", "newts")

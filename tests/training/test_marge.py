@@ -90,7 +90,7 @@ def marge(cli, reports, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("family", CONFIGS)
 def test_it_learns_and_the_runtime_ranks_as_torch_does(marge, tmp_path, family):
-    card = marge("--epochs", 8, family=family)
+    card = marge("--epochs", 20, family=family)
     assert card["scores"]["sweep"][0]["pearson"] > 0.8
     model = Marge.load(tmp_path / "model")
     proxy = model.proxy(Query("What do seals eat?"), "")
@@ -109,7 +109,7 @@ def test_it_learns_and_the_runtime_ranks_as_torch_does(marge, tmp_path, family):
 
 
 def test_asking_needs_neither_torch_nor_spacy(marge, tmp_path):
-    marge("--epochs", 8)
+    marge("--epochs", 20)
     script = (
         "import sys; sys.modules.update(torch=None, transformers=None, spacy=None);"
         "import gistmill as g; source = g.Document(sys.argv[2]);"
