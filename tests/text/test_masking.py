@@ -25,6 +25,9 @@ def masked(summary, gamma=0, **options):
         ("List drugs that the WHO names", "_ drugs that the WHO names"),
         ("Which symptoms include fever?", "_ symptoms include fever?"),
         ("state laws on somewhat whole grains", "_ state laws on somewhat whole grains ."),
+        ("For each drug, describe the dose.", "For each drug, _ the dose."),
+        ("Please, name three drugs.", "_ three drugs."),
+        ("patients who smoke", "_ patients who smoke ."),
         ("Does aspirin work?", "_ Does aspirin work?"),
     ],
 )
@@ -50,6 +53,7 @@ def test_a_title_comes_before_its_narrative(cli):
             "_ said that _ rose because _ fell.",
         ),
         ("She opened the door and left the room.", "_ opened _ and left _."),
+        ("- The board met\n- The clinic opened", "- _ met - _ opened"),
         ("The drug is safe.", "_ is _."),
     ],
 )

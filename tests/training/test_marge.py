@@ -163,6 +163,20 @@ def test_pairs_come_from_both_ends_and_each_once(documents, each, expected):
     assert group.targets[:2] == pytest.approx([1 / 2 + 0.15 * 2 / 3, 0.15 / 3], abs=1e-4)
 
 
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--base", "./absent"], "no such folder"),
+        (["--gamma", 0, "--gamma", 1], "need --queries"),
+        (["--queries", None], "no questions"),
+    ],
+)
+def test_a_bad_option_fails_before_training(cli, reports, tmp_path, options, cause):
+    options = [reports if option is None else option for option in options]
+    result = cli("train", "marge", reports, *options, "-o", tmp_path / "model")
+    assert (result.exit_code, cause in result.stderr) == (2, True)
+
+
 def test_the_papers_preset_and_what_overrules_one():
     paper = with_preset("paper", epochs=None)
     assert [paper[n] for n in ("rate", "batch_size", "epochs", "layers")] == [3e-5, 128, 3, None]
@@ -177,11 +191,14 @@ def test_a_folder_pairs_summaries_with_files_and_with_folders(tmp_path):
         "board.summary.md": "They met.",
         "lost.summary.txt": "Oh.",
     }
-    for name, text in (texts | {"board/a.txt": "We met.", "board/b.txt": "We left."}).items():
+    for name, text in (
+        texts
+        | {"board/a.txt": "We met.", "board/b.txt": "We left.", "board/b.summary.txt": "Left."}
+    ).items():
         (tmp_path / name).write_text(text)
     notes = []
     found = [(c.id, len(c.documents), c.summary) for c in load_datasets([tmp_path], notes.append)]
-    assert found == [("board", 2, "They met."), ("v1.2", 1, "Two faults.")]
+    assert found == [("board/b", 1, "Left."), ("board", 2, "They met."), ("v1.2", 1, "Two faults.")]
     assert ["lost.summary.txt" in note for note in notes] == [True]
 
 

@@ -24,7 +24,7 @@ class Marge:
     def load(cls, folder: Path) -> "Marge":
         try:
             mask_token, ablation = unpack_text(read_weights(folder)["form"])
-            (folder / ENCODER).stat()
+            (folder / ENCODER / "model.safetensors").stat()
         except (KeyError, ValueError, OSError) as error:
             raise damaged(folder, error) from error
         return cls(folder / ENCODER, mask_token, ablation)

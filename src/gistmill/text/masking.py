@@ -9,16 +9,20 @@ from typing import NamedTuple
 MASK = "[MASK]"
 
 _RANDOM_SHARE = 0.15
-_INTERROGATIVE = r"how(?: many| much)?|(?!(?-i:WHO))wh(?:at|ich|o|om|ose|en|ere|y|ether)"
+_INTERROGATIVE = (
+    r"how(?: many| much)?|wh(?:at|en|ere|y|ether)"
+    r"|(?!(?-i:WHO))(?<![^\W\di]s )wh(?:o|om|ose|ich)"  # not as in "patients who smoke"
+)
 _REQUEST = (
     r"describe|discuss|explain|identify|include|provide|compare|summari[sz]e|specify|define"
     r"|outline|give(?: me| us)?|(?:tell|show) (?:me|us)(?: about)?|list(?! of\b)"
     # These are nouns too, as in "state laws".
-    r"|(?:name|note|state|report|track|trace|detail|cite|find)(?= (?:the|an?|all|any|some|\d+)\b)"
+    r"|(?:name|note|state|report|track|trace|detail|cite|find)"
+    r"(?= (?:the|an?|all|any|some|one|two|three|four|five|\d+)\b)"
 )
-_OPENS_A_COMMAND = r"(?<![\w,] )|(?<=\band )|(?<=\balso )|(?<=\bthen )"
+_OPENS_A_COMMAND = r"(?<!\w )|(?<=\band )|(?<=\balso )|(?<=\bthen )"
 _QUERY_WORDS = re.compile(
-    rf"(?<![\w-])(?:{_INTERROGATIVE}|(?:{_OPENS_A_COMMAND})(?:please )?(?:{_REQUEST}))(?![\w-])",
+    rf"(?<![\w-])(?:{_INTERROGATIVE}|(?:{_OPENS_A_COMMAND})(?:please,? )?(?:{_REQUEST}))(?![\w-])",
     re.IGNORECASE,
 )
 _ADJACENT_MASKS = re.compile(rf"{re.escape(MASK)}(?:\s*{re.escape(MASK)})+")

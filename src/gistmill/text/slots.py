@@ -4,8 +4,10 @@ An argument is a slot. Clauses within it give their own arguments, and each conj
 is a slot of its own. Verbs, adverbs and the words that tie arguments to them are left.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from gistmill.errors import GistmillError
@@ -23,14 +25,19 @@ _ARGUMENTS = frozenset(
 )
 _PREPOSITIONS = frozenset("prep agent dative pcomp conj".split())
 _VERBS_IN_A_PHRASE = frozenset("amod compound nmod aux auxpass prep".split())
+_BREAK = re.compile(r"\n\s*\n|\n(?=\s*(?:[-*•–]|\d+[.)])\s)")  # a new paragraph, or a list item
 _MOST_CHARACTERS = 100_000
 
 
 def parse(summaries: Iterable[str]) -> Iterator[list[Parsed]]:
     """The sentences of each summary."""
-    texts = (" ".join(summary[:_MOST_CHARACTERS].split()) + " " for summary in summaries)
-    for document in parser().pipe(texts, batch_size=32):
-        yield [_parsed(sentence) for sentence in document.sents]
+    blocks = [
+        [" ".join(b.split()) + " " for b in _BREAK.split(summary[:_MOST_CHARACTERS]) if b.strip()]
+        for summary in summaries
+    ]
+    parsed = parser().pipe(chain.from_iterable(blocks), batch_size=32)
+    for own in blocks:
+        yield [_parsed(s) for document in islice(parsed, len(own)) for s in document.sents]
 
 
 @cache

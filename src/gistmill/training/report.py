@@ -40,13 +40,24 @@ def score_tables(card: Mapping[str, Any]) -> Iterator[Table]:
 
 def _sweep_table(runs: Sequence[Mapping[str, Any]]) -> Table:
     has_queries = "su4" in runs[0]
-    header = ["γ", "pairs", "epochs", "Pearson's r", *["ROUGE-SU4"] * has_queries]
+    header = [
+        "γ",
+        "pairs",
+        "epochs",
+        "Pearson's r",
+        "r, queries swapped",
+        *["ROUGE-SU4"] * has_queries,
+    ]
     rows = [
-        [f"{run['gamma']:g}", f"{run['pairs']:,}", f"{run['epochs']:g}", f"{run['pearson']:.3f}"]
+        [f"{run['gamma']:g}", f"{run['pairs']:,}", f"{run['epochs']:g}"]
+        + [f"{run[name]:.3f}" for name in ("pearson", "pearson_with_other_queries")]
         + ([percent(run["su4"])] if has_queries else [])
         for run in runs
     ]
-    caption = ["r is between predicted and true targets, on the validation pairs."]
+    caption = [
+        f"r is between predicted and true targets, on {runs[0]['validation_pairs']:,} pairs.",
+        "If swapping the queries does not lower it, the model has not learned to use them.",
+    ]
     return Table(header, rows, caption + [PROTOCOLS["duc"].signature] * has_queries)
 
 

@@ -11,12 +11,12 @@ _MARK = ".summary"
 
 
 def summaries_in(folder: Path) -> list[Path]:
-    """None, if this is no such folder."""
+    """Empty, if this is no such folder."""
     files = sorted(folder.rglob("*")) if folder.is_dir() else []
     return [
         file
         for file in files
-        if file.stem.lower().endswith(_MARK)
+        if _is_summary(file)
         and file.is_file()
         and not any(part.startswith((".", "~$")) for part in file.relative_to(folder).parts)
     ]
@@ -27,16 +27,22 @@ def read(folder: Path, note: Callable[[str], None]) -> Iterator[Cluster]:
     named: dict[Path, list[Path]] = {}
     for parent in dict.fromkeys(summary.parent for summary in summaries):
         for entry in sorted(parent.iterdir()):
-            named.setdefault(entry if entry.is_dir() else entry.with_suffix(""), []).append(entry)
+            for name in {entry, entry if entry.is_dir() else entry.with_suffix("")}:
+                named.setdefault(name, []).append(entry)
     for file in summaries:
         name = file.with_name(file.stem[: -len(_MARK)])
-        documents = _readable(named.get(name, []), note)
+        found = _readable(named.get(name, []), note)
+        documents = tuple(document for document in found if not _is_summary(Path(document.source)))
         summary = " ".join(document.text for document in _readable([file], note)).strip()
         if documents and summary:
             yield Cluster(name.relative_to(folder).as_posix(), documents, summary=summary)
         else:
             lack = "it is empty" if documents else f"it has no readable {name.name} beside it"
             note(f"Left out {file}: {lack}.")
+
+
+def _is_summary(file: Path) -> bool:
+    return file.stem.lower().endswith(_MARK)
 
 
 def _readable(paths: Iterable[Path], note: Callable[[str], None]) -> tuple[Document, ...]:

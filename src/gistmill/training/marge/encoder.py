@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import torch
 import transformers
+from safetensors import SafetensorError
 from safetensors.torch import save_file
 from torch import nn
 
@@ -106,6 +107,8 @@ def _load(base: str, layers: int | None, frugal: bool) -> tuple[Any, Any]:
     source: dict[str, Any] = {"revision": revision} if name and revision else {}
     name = name or base
     try:
+        if name.startswith((".", "/")) and not Path(name).is_dir():
+            raise ValueError("there is no such folder")
         config = transformers.AutoConfig.from_pretrained(name, num_labels=1, **source)
         if config.model_type not in FAMILIES:
             raise ValueError(f"it is of type {config.model_type!r}")
@@ -120,7 +123,7 @@ def _load(base: str, layers: int | None, frugal: bool) -> tuple[Any, Any]:
             ignore_mismatched_sizes=True,
             **source,
         )
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, SafetensorError) as error:
         raise ModelError(
             f"cannot start from {base}: {str(error).splitlines()[0].rstrip('.')}.",
             "Name a BERT, DistilBERT, RoBERTa or XLM-RoBERTa model with model.safetensors.",

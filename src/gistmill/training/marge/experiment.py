@@ -46,6 +46,8 @@ class Experiment:
         gammas = self.settings["gamma"]
         if self.settings["ablation"] in ("none", "verbs"):
             parser()
+        if "queries" in self.data:
+            _check_questions(self.data["queries"])
         network = Regressor(self.settings)  # a bad base should fail before the slow labelling
         sets = self._sets(job.seed)
         runs: list[Stage] = []
@@ -91,6 +93,9 @@ class Experiment:
         stage = descend(lambda: network, lambda _: _pearson(network, validation), schedule, job)
         epochs, _, pearson = max(stage.facts["curve"], key=lambda point: point[2])
         facts = {"gamma": gamma, "pairs": pairs, "epochs": epochs, "pearson": pearson}
+        network.load_state_dict({name: torch.tensor(a) for name, a in stage.arrays.items()})
+        facts["pearson_with_other_queries"] = _pearson(network, _with_other_queries(validation))
+        facts["validation_pairs"] = sum(len(group.sentences) for group in validation)
         if "queries" in self.data:
             facts["su4"] = self._extracts_su4(network, stage, job)
         return Stage(stage.arrays, facts | stage.facts, is_whole and stage.finished)
@@ -145,6 +150,18 @@ def _summarized(clusters: Sequence[Cluster], name: str) -> list[Cluster]:
             "has NAME.summary.txt beside each document.",
         )
     return found
+
+
+def _check_questions(clusters: Sequence[Cluster]) -> None:
+    if not all(query.wording for cluster in with_references(clusters) for query in cluster.tasks):
+        raise GistmillError(
+            "--queries names data that has summaries and no questions.",
+            "Give a data set of questions with reference answers.",
+        )
+
+
+def _with_other_queries(found: Sequence[Group]) -> list[Group]:
+    return [group._replace(summary=found[place - 1].summary) for place, group in enumerate(found)]
 
 
 def _pearson(network: Regressor, found: Sequence[Group]) -> float:
