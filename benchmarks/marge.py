@@ -20,6 +20,7 @@ from gistmill.models.catalog import DEFAULT_RANKER
 NEWS = [DATA / "multinews/train.jsonl.gz", "--validation", DATA / "multinews/validation.jsonl.gz"]
 SMALL = [*NEWS, "--max-pairs", 2400]
 EXCERPTS = "excerpts.jsonl"
+DISTILBERT = ["--base", "distilbert/distilbert-base-uncased", "--rate", 5e-5]
 RUNS = {
     "multinews": NEWS,
     "newts": [DATA / "newts/articles.jsonl.gz", "--epochs", 2],
@@ -28,6 +29,7 @@ RUNS = {
     **{f"gamma-{gamma}": [*SMALL, "--gamma", gamma] for gamma in (0.5, 1)},
     "ms-marco-base": [*SMALL, "--base", DEFAULT_RANKER, "--rate", 3e-5],
     "excerpts": [EXCERPTS, "--gamma", 0.5, "--max-pairs", 9600],
+    "excerpts-distilbert": [EXCERPTS, "--gamma", 0.5, "--max-pairs", 4000, *DISTILBERT],
 }
 ALSO_EXPANDED = ("multinews", "newts")
 BASELINES = ("lead", "lexrank", "bertqa", "bertmrc")
