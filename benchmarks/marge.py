@@ -31,7 +31,7 @@ RUNS = {
     "excerpts": [EXCERPTS, "--gamma", 0.5, "--max-pairs", 9600],
     "excerpts-distilbert": [EXCERPTS, "--gamma", 0.5, "--max-pairs", 4000, *DISTILBERT],
 }
-ALSO_EXPANDED = ("multinews", "newts")
+ALSO_EXPANDED = ("multinews", "newts", "excerpts-distilbert")
 BASELINES = ("lead", "lexrank", "bertqa", "bertmrc")
 
 
@@ -43,7 +43,7 @@ def report(folder: Path, name: str, *options: object, training: str = "") -> Non
     (system,) = json.loads(saved.read_text())["systems"]
     scores = [system[f"recall@{depth}"] for depth in (10, 30, 50)]
     scores += [score["f"] for score in system["mean"].values()]
-    print(f"{name:22}{''.join(f'{100 * score:6.1f}' for score in scores)}{training}", flush=True)
+    print(f"{name:30}{''.join(f'{100 * score:6.1f}' for score in scores)}{training}", flush=True)
 
 
 def write_excerpts(path: Path) -> None:
@@ -57,7 +57,7 @@ def write_excerpts(path: Path) -> None:
 
 def main(folder: Path, names: list[str]) -> None:
     folder.mkdir(exist_ok=True)
-    print(f"{'':22}  R@10  R@30  R@50   R-1   R-2   SU4   pairs      r")
+    print(f"{'':30}  R@10  R@30  R@50   R-1   R-2   SU4   pairs      r")
     for name in names or (*BASELINES, *RUNS):
         if name in BASELINES:
             report(folder, name, "--method", name)
