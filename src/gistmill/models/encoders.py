@@ -20,6 +20,7 @@ from gistmill.models.tokenizer import Tokenizer, Tokens
 from gistmill.progress import track
 
 Floats = NDArray[np.float32]
+Reader = Callable[[Any, list[Tokens]], Floats]
 
 _BATCH_TOKENS = 384  # small batches of like length waste little on padding and stay in cache
 _MOST_WORKERS = 8
@@ -69,9 +70,16 @@ class _Encoder:
         yield from self._windows(text[:cut], question)
         yield from self._windows(text[cut:], question)
 
-    def _run(
-        self, texts: Sequence[list[Tokens]], read: Callable[[Any, list[Tokens]], Floats], task: str
-    ) -> list[Floats]:
+    def _best_windows(
+        self, question: str, texts: Sequence[str], read: Reader, task: str
+    ) -> list[float]:
+        """For each text, the score of its best window, read together with the question."""
+        if not texts:
+            return []
+        windows = [list(self._windows(text, question)) for text in texts]
+        return [float(rows.max()) for rows in self._run(windows, read, task)]
+
+    def _run(self, texts: Sequence[list[Tokens]], read: Reader, task: str) -> list[Floats]:
         """For each text, one row a window, as `read` takes them from the model's output."""
         windows = [window for text in texts for window in text]
 
@@ -102,11 +110,7 @@ class CrossEncoder(_Encoder):
 
     def score(self, question: str, texts: Sequence[str]) -> list[float]:
         """A logit for each text; that of its best part, if it is too long to read at once."""
-        if not texts:
-            return []
-        question = self.readable_part(question)
-        windows = [list(self._windows(text, question)) for text in texts]
-        return [float(rows.max()) for rows in self._run(windows, self._logits, "Ranking")]
+        return self._best_windows(self.readable_part(question), texts, self._logits, "Ranking")
 
     def knows_well(self, word: str) -> bool:
         """Whether a word is a common one. Vocabularies list those whole, and early."""
@@ -136,12 +140,9 @@ class SpanReader(_Encoder):
 
     def score(self, question: str, texts: Sequence[str]) -> list[float]:
         """For each text, the start and end logits of its best span, added."""
-        if not texts:
-            return []
         question = self.readable_part(question)
-        windows = [list(self._windows(text, question)) for text in texts]
         read = partial(self._best_spans, len(self._tokenizer.encode(question).ids))
-        return [float(rows.max()) for rows in self._run(windows, read, "Reading")]
+        return self._best_windows(question, texts, read, "Reading")
 
     def _best_spans(self, text_start: int, output: Any, inputs: list[Tokens]) -> Floats:
         assert self._head is not None

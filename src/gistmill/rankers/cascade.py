@@ -12,7 +12,7 @@ from gistmill.rankers.overview import rank_overview
 from gistmill.rankers.ranking import Ranking
 from gistmill.rankers.relevance import sort_out
 from gistmill.rankers.scoring import passage_scores, score_sentences
-from gistmill.request import Budget, Query, Settings
+from gistmill.request import Query, Settings
 from gistmill.retrieval.shortlist import Shortlist
 from gistmill.retrieval.words import WordSearch
 from gistmill.text.languages import ENGLISH, detect_language
@@ -25,7 +25,7 @@ def rank_default(query: Query, store: Store, settings: Settings) -> Ranking:
         return overview
     scorer = trained_folder(settings.model)
     settings = replace(settings, model=None) if scorer else settings
-    return _rank(default_shortlist(query.wording or "", store, settings), settings.budget, scorer)
+    return _rank(default_shortlist(query.wording or "", store, settings), settings, scorer)
 
 
 def rank_bm25(query: Query, store: Store, settings: Settings) -> Ranking:
@@ -34,7 +34,7 @@ def rank_bm25(query: Query, store: Store, settings: Settings) -> Ranking:
         return overview
     shortlist = Shortlist(store, WordSearch(query.wording or "", store), cross_encoder=None)
     shortlist.add_by_words(settings.budget.expected_words)
-    return _rank(shortlist, settings.budget)
+    return _rank(shortlist, settings)
 
 
 def default_shortlist(question: str, store: Store, settings: Settings) -> Shortlist:
@@ -73,7 +73,7 @@ def _language(question: str, store: Store, search: WordSearch) -> str:
     return written_in if written_in != ENGLISH else asked_in or ENGLISH
 
 
-def _rank(shortlist: Shortlist, budget: Budget, scorer: Path | None = None) -> Ranking:
+def _rank(shortlist: Shortlist, settings: Settings, scorer: Path | None = None) -> Ranking:
     if not shortlist.hits:
         return Ranking([], answerable=False, notices=tuple(shortlist.notices))
     candidates = score_sentences(shortlist)
@@ -82,7 +82,7 @@ def _rank(shortlist: Shortlist, budget: Budget, scorer: Path | None = None) -> R
     if kept and shortlist.cross_encoder:
         from gistmill.rankers.learned import rank_learned
 
-        kept = rank_learned(scorer, kept, candidates, shortlist, budget)
+        kept = rank_learned(scorer, kept, candidates, shortlist, settings)
     documents = {candidate.sentence.document for candidate in kept if candidate.relevant}
     if words := unmentioned(shortlist, documents):
         listed = " or ".join(f'"{word}"' for word in words[:3])

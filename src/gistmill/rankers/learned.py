@@ -20,7 +20,7 @@ from gistmill.rankers.genre import is_exposition
 from gistmill.rankers.ranking import Candidate
 from gistmill.rankers.relevance import matching
 from gistmill.rankers.signals import GROUPS, MATCH, described
-from gistmill.request import Budget
+from gistmill.request import Budget, Settings
 from gistmill.retrieval.shortlist import Shortlist
 from gistmill.text.words import count_words
 
@@ -33,21 +33,23 @@ def rank_learned(
     kept: Sequence[Candidate],
     scored: Sequence[Candidate],
     shortlist: Shortlist,
-    budget: Budget,
+    settings: Settings,
 ) -> list[Candidate]:
     """`kept` are those of the `scored` candidates that bear on the question at all."""
     model = load_default(folder or SHIPPED)
     options = describe_options(kept, scored, shortlist)
     steps = list(Plan(model.scorer, options))
     ordered = [kept[step.option] for step in steps]
-    answer = _answer(ordered, model.length(steps), budget, strictly=is_exposition(shortlist))
-    influences = list(_influences(model.scorer, options))
+    answer = _answer(
+        ordered, model.length(steps), settings.budget, strictly=is_exposition(shortlist)
+    )
+    influences = list(_influences(model.scorer, options)) if settings.explain else None
     return [
         replace(
             candidate,
             score=step.worth,
             relevant=candidate.sentence in answer,
-            influences=influences[step.option],
+            influences=influences[step.option] if influences else {},
             reason=answer.get(candidate.sentence, ""),
         )
         for candidate, step in zip(ordered, steps, strict=True)

@@ -85,9 +85,11 @@ def _rank(store: Store, settings: Settings, is_wanted: Callable[[Sentence], bool
 def _prior(sentence: Sentence, opening: float, is_talk: bool) -> float:
     """Talk opens with greetings, and says most in its long and fluent sentences."""
     text = sentence.text
-    fluency = 0.6 * min(count_words(text) / _FULL_WORDS, 1) - 4 * chatter(text)
+    if is_talk:
+        fluency = 0.6 * min(count_words(text) / _FULL_WORDS, 1) - 4 * chatter(text)
+        opening = opening / 2 + fluency - 0.4
     return (
-        (opening / 2 + fluency - 0.4 if is_talk else opening)
+        opening
         + 0.3 * bool(_SUMMING_UP.search(sentence.section or ""))
         + 0.15 * bool(_STATES_THE_POINT.search(text))
         - 0.15 * (sentence.role is Role.ITEM)

@@ -14,14 +14,13 @@ from gistmill.document import Document, Sentence
 from gistmill.library.store import Store
 from gistmill.rankers.genre import are_snippets, is_talk_or_story
 from gistmill.rankers.ranking import Candidate
+from gistmill.rankers.scoring import Signals
 from gistmill.retrieval.shortlist import Shortlist
 from gistmill.text.layout import ends_a_sentence
 from gistmill.text.talk import FILLERS
 from gistmill.text.terms import terms, tokens
 from gistmill.text.vectors import cosine, mean_vector
 from gistmill.text.words import count_words
-
-Signals = dict[str, float]
 
 MATCH = "its match with the question"
 # For explanations. The signals that are the same for every sentence are in no group.

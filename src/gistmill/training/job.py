@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -86,6 +87,17 @@ class Job:
 
     def _path(self, label: str) -> Path:
         return self.folder / CHECKPOINTS / f"{self.name.replace(' ', '-')}.{label}.npz"
+
+
+def while_time_lasts(
+    parts: list[Job], work: Callable[[int, Job], Stage], at_least: int
+) -> list[Stage]:
+    """Do each part once. When time is up, only those already done or among the first count."""
+    stages: list[Stage] = []
+    for number, part in enumerate(parts):
+        if number < at_least or part.seconds_left > 0 or part.recall("done"):
+            stages.append(part.once(partial(work, number)))
+    return stages
 
 
 def run_job(

@@ -22,7 +22,7 @@ from gistmill.metrics.rouge import score_pairs
 from gistmill.models import cache
 from gistmill.request import DEFAULT_WORDS, Budget, Settings
 from gistmill.text.slots import parser
-from gistmill.training.job import Job, Stage
+from gistmill.training.job import Job, Stage, while_time_lasts
 from gistmill.training.loop import Schedule, descend
 from gistmill.training.marge.encoder import Regressor
 from gistmill.training.marge.pairs import Group, groups, proxies
@@ -50,11 +50,11 @@ class Experiment:
             _check_questions(self.data["queries"])
         network = Regressor(self.settings)  # a bad base should fail before the slow labelling
         sets = self._sets(job.seed)
-        runs: list[Stage] = []
-        for gamma in gammas:
-            part = job.part(f"gamma {gamma:g}") if gammas[1:] else job
-            if not runs or job.seconds_left > 0 or part.recall("done"):
-                runs.append(part.once(partial(self._run, gamma, *sets)))
+        runs = while_time_lasts(
+            [job.part(f"gamma {gamma:g}") if gammas[1:] else job for gamma in gammas],
+            lambda number, part: self._run(gammas[number], *sets, part),
+            at_least=1,
+        )
         best = max(runs, key=lambda run: run.facts.get("su4", 0))
         if runs[1:]:
             plot_sweep([run.facts for run in runs], job.folder / "gamma.png")

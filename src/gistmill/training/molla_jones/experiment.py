@@ -15,7 +15,7 @@ from gistmill.methods import TRAINED_KINDS
 from gistmill.rankers.pool import in_order
 from gistmill.rankers.trained import MODELS, rank_with
 from gistmill.selection.extracts import choose_predicted, choose_top
-from gistmill.training.job import Job, Stage
+from gistmill.training.job import Job, Stage, while_time_lasts
 from gistmill.training.molla_jones.examples import (
     MEASURES,
     Example,
@@ -51,7 +51,7 @@ class Experiment:
             # What is built on unfinished vectors must not be resumed from with finished ones.
             job = job if is_whole else job.part(f"on {facts['epochs']}-epoch vectors")
         fit = self._fitter(vectors)
-        runs = _while_time_lasts(
+        runs = while_time_lasts(
             [
                 job.part(f"seed {seed}", seed)
                 for seed in range(job.seed, job.seed + self.settings["runs"])
@@ -59,7 +59,7 @@ class Experiment:
             lambda _, part: self._run(fit, examples, part),
             at_least=1,
         )
-        folds = _while_time_lasts(
+        folds = while_time_lasts(
             [job.part(f"fold {number + 1}") for number in range(self.settings["folds"] or 0)],
             lambda number, part: self._fold(fit, examples["train"], number, part),
             at_least=0,
@@ -144,13 +144,3 @@ class Experiment:
         return partial(
             fit_lstm, labelling=labelling, is_classifier=self.kind == "nnc", vectors=vectors, **pace
         )
-
-
-def _while_time_lasts(
-    parts: list[Job], work: Callable[[int, Job], Stage], at_least: int
-) -> list[Stage]:
-    stages: list[Stage] = []
-    for number, part in enumerate(parts):
-        if number < at_least or part.seconds_left > 0 or part.recall("done"):
-            stages.append(part.once(partial(work, number)))
-    return stages
