@@ -184,6 +184,11 @@ def reinforce(**options: Any) -> None:
 @_count("--layers", None, "Keep only the base's first N layers.")
 @_count("--max-pairs", None, "Learn from at most N pairs of a summary and a sentence.")
 @_count("--ends", None, "Take the first and last N sentences; else 20 of a cluster, 3 of one text.")
+@click.option(
+    "--excerpts/--whole-summaries",
+    default=None,
+    help="Make a proxy query of each sentence of a summary, or of all of it.",
+)
 @_count("--epochs", None, "Passes over the pairs; the best one is kept.")
 @_count("--batch-size", None, "Pairs a step.")
 @click.option("--rate", type=click.FloatRange(0, 1, min_open=True), help="The learning rate.")

@@ -29,7 +29,7 @@ from gistmill.training.marge.pairs import Group, groups, proxies
 from gistmill.training.splits import hold_out
 
 _VALIDATION_PAIRS = 1000
-_SUMMARIES_A_CHECKPOINT = 200
+_SUMMARIES_A_CHECKPOINT = 500
 _SHARE_OF_THE_TIME = 0.3
 _WARM_UP = 0.05
 _DECAY = 0.01
@@ -80,7 +80,7 @@ class Experiment:
         network = Regressor(self.settings)
         network.take(train, job.seed)
         pairs = sum(map(len, network.batches))
-        job.tell(f"{pairs:,} pairs from {len(train):,} summaries")
+        job.tell(f"{pairs:,} pairs with {len(train):,} proxy queries")
         schedule = Schedule(
             len(network.batches),
             self.settings["epochs"],
@@ -110,7 +110,8 @@ class Experiment:
             return Stage({}, {"proxies": masked})
 
         reserve = (1 - _SHARE_OF_THE_TIME) * job.seconds_left
-        found, done = groups(clusters, self.settings["ends"], most), list[Group]()
+        excerpts = random.Random(job.seed) if self.settings["excerpts"] else None
+        found, done = groups(clusters, self.settings["ends"], most, excerpts), list[Group]()
         while some := list(islice(found, _SUMMARIES_A_CHECKPOINT)):
             part = job.part(f"summaries {len(done)}")
             if done and job.seconds_left < max(reserve, 0) and not part.recall("done"):

@@ -12,10 +12,12 @@ from gistmill.metrics.rouge import score_pairs
 from gistmill.progress import track
 from gistmill.rankers.pool import Pool
 from gistmill.text.masking import mask_at_random, mask_summary
+from gistmill.text.sentences import sentence_spans
 from gistmill.text.slots import parse
 
 _PROTOCOL = replace(PROTOCOLS["stemmed"], metrics=("rouge-1", "rouge-2"))
 _SMOOTHING = 0.15
+_CLOSEST = 0.5
 _ENDS_OF_A_CLUSTER, _ENDS_OF_AN_ARTICLE = 20, 3
 
 
@@ -27,18 +29,46 @@ class Group(NamedTuple):
     targets: Sequence[float]
 
 
-def groups(clusters: Sequence[Cluster], ends: int | None, most: int | None) -> Iterator[Group]:
+def groups(
+    clusters: Sequence[Cluster],
+    ends: int | None,
+    most: int | None,
+    excerpts: random.Random | None = None,
+) -> Iterator[Group]:
     """Those of the first clusters, up to `most` pairs in all."""
     pairs = 0
     for cluster in track(clusters, "Making pairs", len(clusters)):
         if most is not None and pairs >= most:
             return
         sentences = _ends(cluster, ends)[: None if most is None else most - pairs]
-        if cluster.summary and sentences:
-            scores = score_pairs([(text, [cluster.summary]) for text in sentences], _PROTOCOL)
-            targets = [row["rouge-2"].f + _SMOOTHING * row["rouge-1"].f for row in scores]
-            yield Group(cluster.summary, sentences, targets)
-            pairs += len(sentences)
+        if not (cluster.summary and sentences):
+            continue
+        if excerpts:
+            yield from _by_excerpt(cluster.summary, sentences, excerpts)
+        else:
+            yield Group(cluster.summary, sentences, rouge_targets(sentences, cluster.summary))
+        pairs += len(sentences)
+
+
+def rouge_targets(sentences: Sequence[str], summary: str) -> list[float]:
+    scores = score_pairs([(text, [summary]) for text in sentences], _PROTOCOL)
+    return [row["rouge-2"].f + _SMOOTHING * row["rouge-1"].f for row in scores]
+
+
+def _by_excerpt(summary: str, sentences: Sequence[str], chance: random.Random) -> Iterator[Group]:
+    """Pair each sentence with one of the summary's: its closest, or else any.
+
+    Nearly all random pairs score about zero, and teach a short run nothing about matching.
+    """
+    excerpts = [summary[start:end] for start, end in sentence_spans(summary)] or [summary]
+    targets = [rouge_targets(sentences, excerpt) for excerpt in excerpts]
+    partners = [
+        column.index(max(column)) if chance.random() < _CLOSEST else chance.randrange(len(column))
+        for column in zip(*targets, strict=True)
+    ]
+    for number, (excerpt, row) in enumerate(zip(excerpts, targets, strict=True)):
+        if places := [place for place, partner in enumerate(partners) if partner == number]:
+            yield Group(excerpt, [sentences[p] for p in places], [row[p] for p in places])
 
 
 def proxies(summaries: Sequence[str], ablation: str, gamma: float, seed: int) -> list[str]:

@@ -2,34 +2,30 @@
 
 from typing import Any
 
-BERT_BASE = "google-bert/bert-base-uncased"
-
 PRESETS: dict[str, dict[str, Any]] = {
     "laptop": {
-        "base": BERT_BASE,
-        "layers": 2,
-        "rate": 1e-4,
+        "base": "distilbert/distilbert-base-uncased",
+        "rate": 5e-5,
         "batch_size": 16,
         "epochs": 1,
         "max_pairs": 32_000,
         "max_tokens": 128,
+        "excerpts": True,
         "frugal": True,  # no dropout, and word embeddings stay as they are
     },
     "paper": {
-        "base": BERT_BASE,
-        "layers": None,
+        "base": "google-bert/bert-base-uncased",
         "rate": 3e-5,
         "batch_size": 128,
         "epochs": 3,
         "max_pairs": None,
         "max_tokens": 512,
+        "excerpts": False,
         "frugal": False,
     },
 }
 
 
 def with_preset(preset: str, **given: Any) -> dict[str, Any]:
-    """A base that the user names is used whole, unless they also say how many layers."""
     chosen = {name: value for name, value in given.items() if value is not None}
-    whole = {"layers": None} if "base" in chosen else {}
-    return given | PRESETS[preset] | whole | chosen
+    return given | PRESETS[preset] | chosen
