@@ -7,15 +7,13 @@ handed its sentences ready split, and both sides have their model on disk before
 """
 
 import json
-import os
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-from shared import DATA
+from shared import DATA, measure
 
 QUESTION = "What are the first signs of dementia?"
 FOLDER = DATA / "tdqfs" / "alzheimer"
@@ -33,18 +31,6 @@ from sentence_transformers import CrossEncoder
 model = CrossEncoder("cross-encoder/ms-marco-MiniLM-L6-v2")
 print(model.rank(sys.argv[1], json.load(open(sys.argv[2])), top_k=10))
 """
-
-
-def measure(command: list[str], **environment: str) -> tuple[float, float]:
-    """Seconds and peak megabytes."""
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    start = time.perf_counter()
-    process = subprocess.Popen(command, env=os.environ | environment, **quiet)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command[0]} failed")
-    bytes_per_unit = 1 if sys.platform == "darwin" else 1024
-    return time.perf_counter() - start, usage.ru_maxrss * bytes_per_unit / 1e6
 
 
 def main(peer_python: str) -> None:

@@ -14,7 +14,7 @@ from shared import DATA, gistmill
 from gistmill.models.catalog import DEFAULT_RANKER
 
 NEWS = [DATA / "multinews/train.jsonl.gz", "--validation", DATA / "multinews/validation.jsonl.gz"]
-SMALL = [*NEWS, "--max-pairs", 4000]
+SMALL = [*NEWS, "--max-pairs", 4000, "--titles", 0]  # the paper's forms of masking alone
 RUNS = {
     **{f"gamma-{gamma}": [*SMALL, "--gamma", gamma] for gamma in (0, 0.5, 1)},
     **{name: [*SMALL, "--ablation", name] for name in ("verbs", "no-mask", "no-query", "random")},
@@ -22,7 +22,7 @@ RUNS = {
     "multinews": [*NEWS, "--max-pairs", 20_000, "--gamma", 0.5],
     "newts": [DATA / "newts/articles.jsonl.gz", "--gamma", 0.5],
 }
-ALSO_EXPANDED = ("multinews", "newts")
+MAIN_RUNS = ("multinews", "newts")
 BASELINES = ("lead", "lexrank", "bertqa", "bertmrc")
 
 
@@ -47,9 +47,12 @@ def main(folder: Path, names: list[str]) -> None:
         card = gistmill("train", "marge", *RUNS[name], "-o", folder / name, "--format", "json")
         (run,) = json.loads(card)["scores"]["sweep"]
         training = f"{run['pairs']:8,}{run['pearson']:7.3f}"
-        report(folder, name, "--model", folder / name, training=training)
-        if name in ALSO_EXPANDED:
-            report(folder, f"{name}-expanded", "--model", folder / name, "--expand")
+        model = ["--model", folder / name]
+        if name in MAIN_RUNS:
+            report(folder, name, *model, training=training)
+            report(folder, f"{name}-expanded", *model, "--expand")
+        else:
+            report(folder, f"{name}-sample", *model, "--expand", "--sample", 8, training=training)
 
 
 if __name__ == "__main__":

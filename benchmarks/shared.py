@@ -4,6 +4,7 @@ import importlib
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 from types import ModuleType
 
@@ -14,6 +15,18 @@ def gistmill(*arguments: object, **environment: str) -> str:
     """Run the command, and give what it prints."""
     command = [sys.executable, "-m", "gistmill", *map(str, arguments)]
     return subprocess.check_output(command, text=True, env=os.environ | environment)
+
+
+def measure(command: list[str], **environment: str) -> tuple[float, float]:
+    """Seconds and peak megabytes."""
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    start = time.perf_counter()
+    process = subprocess.Popen(command, env=os.environ | environment, **quiet)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{command[0]} failed")
+    bytes_per_unit = 1 if sys.platform == "darwin" else 1024
+    return time.perf_counter() - start, usage.ru_maxrss * bytes_per_unit / 1e6
 
 
 def perl_rouge() -> ModuleType:

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from fake_server import fake_server
 from hypothesis import settings
 
 from gistmill.cli.main import gistmill
@@ -37,3 +38,9 @@ def cli():
         )
 
     return run
+
+
+@pytest.fixture
+def chat_server():
+    with fake_server() as server:
+        yield server

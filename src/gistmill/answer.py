@@ -25,8 +25,10 @@ class Citation:
 
 @dataclass(frozen=True, kw_only=True)
 class AnswerSentence:
-    """The first citation is the sentence itself; any others say the same elsewhere.
+    """In an extract, the first citation is the sentence itself; others say the same elsewhere.
 
+    A written sentence cites the spans that support it, and has `support` from 0 to 1. A quotation
+    that stands in for one that failed its check has that one in `replaces`.
     `explanation` says why it was chosen, if that was asked for.
     """
 
@@ -34,7 +36,19 @@ class AnswerSentence:
     score: float
     support: float | None = None
     explanation: str | None = None
+    replaces: str | None = None
     citations: tuple[Citation, ...]
+
+
+@dataclass(frozen=True)
+class Check:
+    """A sentence as the generator wrote it, what became of it, and why if it was not kept."""
+
+    text: str
+    support: float
+    is_supported: bool
+    outcome: Literal["kept", "replaced", "dropped"]
+    reason: str | None
 
 
 @dataclass(frozen=True)
@@ -56,6 +70,7 @@ class Answer:
     notices: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
     documents_searched: int = 0
+    checks: tuple[Check, ...] = ()
 
     @property
     def status(self) -> Literal["answered", "no_answer"]:
@@ -89,14 +104,14 @@ class Answer:
             "skipped": [asdict(skipped) for skipped in self.skipped],
             "documents_cited": self.documents_cited,
             "documents_searched": self.documents_searched,
+            **({"checks": [asdict(check) for check in self.checks]} if self.checks else {}),
         }
 
 
 def _sentence_dict(sentence: AnswerSentence) -> dict[str, Any]:
     fields = asdict(sentence) | {"citations": [asdict(cited) for cited in sentence.citations]}
-    if sentence.explanation is None:
-        del fields["explanation"]
-    return fields
+    optional = ("explanation", "replaces")
+    return {name: v for name, v in fields.items() if v is not None or name not in optional}
 
 
 def cite(first: Sentence, last: Sentence | None = None) -> Citation:

@@ -6,7 +6,6 @@ from gistmill import pipeline
 from gistmill.answer import Answer
 from gistmill.errors import GistmillError
 from gistmill.library.library import Sources, as_library
-from gistmill.methods import find_method
 from gistmill.readers.sources import nothing_readable
 from gistmill.request import Budget, Query, Settings
 
@@ -23,6 +22,9 @@ def ask(
     always_answer: bool = False,
     explain: bool = False,
     expand: bool = False,
+    style: str | None = None,
+    generator: str | os.PathLike[str] | None = None,
+    endpoint: str | None = None,
 ) -> Answer:
     """Answer a question with cited sentences from the sources.
 
@@ -31,15 +33,25 @@ def ask(
     needs, up to 250 words. If the sources do not answer, the status is "no_answer".
     With `explain`, each sentence has an `explanation` of why it was chosen.
     With `expand`, MaRGE and its baselines add sentences of the sources to a short question.
+    With `style="abstractive"`, or a `generator` or an `endpoint`, the answer is written as prose,
+    and `checks` says what became of each sentence when it was held against the sources.
     Raises `GistmillError` for bad arguments, or if nothing can be read.
     """
     if not isinstance(question, str) or not question.strip():
         raise GistmillError(
             "the question is empty.", "Ask one, or use summarize, which needs none."
         )
-    budget = Budget(words, sentences)
     settings = Settings(
-        method, _name(model), _name(embedder), budget, always_answer, explain, expand
+        method,
+        _name(model),
+        _name(embedder),
+        Budget(words, sentences),
+        always_answer,
+        explain,
+        expand,
+        style,
+        _name(generator),
+        endpoint,
     )
     return _answer(Query(question), sources, settings)
 
@@ -52,14 +64,25 @@ def summarize(
     method: str = "default",
     model: str | os.PathLike[str] | None = None,
     embedder: str | os.PathLike[str] | None = None,
+    style: str | None = None,
+    generator: str | os.PathLike[str] | None = None,
+    endpoint: str | None = None,
 ) -> Answer:
     """Give a general summary of the sources. The arguments are those of `ask`."""
-    settings = Settings(method, _name(model), _name(embedder), Budget(words, sentences))
+    settings = Settings(
+        method,
+        _name(model),
+        _name(embedder),
+        Budget(words, sentences),
+        style=style,
+        generator=_name(generator),
+        endpoint=endpoint,
+    )
     return _answer(Query(None), sources, settings)
 
 
 def _answer(query: Query, sources: Sources, settings: Settings) -> Answer:
-    find_method(settings)  # a typing slip should not cost the time to read everything
+    pipeline.check_settings(settings)
     library = as_library(sources)
     if not len(library):
         raise nothing_readable(library.skipped)

@@ -91,6 +91,8 @@ def _trained(folder: Path, asked: str) -> tuple[str, Method]:
         return kind, METHODS[kind]
     if kind == "marge":
         return kind, Method(partial(rank_marge, folder), TRAINED_KINDS[kind], expands=True)
+    if kind == "margesum":
+        raise GistmillError(f"{folder} writes and does not rank.", "Name it with --generator.")
     if kind not in TRAINED_KINDS:
         raise GistmillError(
             f"{folder} holds a model of kind {kind!r}.", "Upgrade gistmill to use it."

@@ -1,4 +1,4 @@
-"""The one way through: read, split, retrieve, rank, select, cite."""
+"""The one way through: read, split, retrieve, rank, select, write and check, cite."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -42,12 +42,26 @@ def compose(query: Query, ranking: Ranking, library: Library, settings: Settings
     if not ranking.candidates or not (ranking.answerable or settings.always_answer):
         return replace(answer, reason="not_in_sources", nearest=nearest)
     choices = method.choose(query, ranking, library._store, settings)
-    if not choices:
+    sentences = (_cited(c, explain(c, ranking) if settings.explain else None) for c in choices)
+    answer = replace(answer, sentences=tuple(sentences))
+    if settings.writes:
+        from gistmill.writing.write import write
+
+        answer = write(answer, query, ranking, library._store, settings)
+    if not answer.sentences:
         notices = (*answer.notices, _words_needed(ranking))
         return replace(answer, reason="budget_too_small", nearest=nearest, notices=notices)
-    notices = (*answer.notices, *_caveats(ranking, choices))
-    sentences = (_cited(c, explain(c, ranking) if settings.explain else None) for c in choices)
-    return replace(answer, sentences=tuple(sentences), notices=notices)
+    quoted = choices if answer.style == "extractive" else []
+    return replace(answer, notices=(*answer.notices, *_caveats(ranking, quoted)))
+
+
+def check_settings(settings: Settings) -> None:
+    """A typing slip should not cost the time to read everything."""
+    find_method(settings)
+    if settings.writes:
+        from gistmill.writing.writers import find_writer
+
+        find_writer(settings)
 
 
 def answer(query: Query, library: Library, settings: Settings) -> Answer:

@@ -1,18 +1,36 @@
-"""Progress on standard error, only when that is a terminal and the work takes a while."""
+"""Progress on standard error. Bars appear only on a terminal, when the work takes a while."""
 
 import sys
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 Item = TypeVar("Item")
 
 _QUIET_SECONDS = 0.7
 _showing = False
+_under_way: list[str] = []
 
 
 def on_terminal() -> bool:
     return sys.stderr is not None and sys.stderr.isatty()
+
+
+@contextmanager
+def announce(news: str) -> Iterator[None]:
+    """Say that something long has begun, even with no terminal."""
+    print(news, file=sys.stderr, flush=True)
+    _under_way.append(news)
+    try:
+        yield
+    finally:
+        _under_way.remove(news)
+
+
+def under_way() -> list[str]:
+    """What was announced and has not ended."""
+    return list(_under_way)
 
 
 def track(items: Iterable[Item], description: str, total: int) -> Iterator[Item]:

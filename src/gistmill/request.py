@@ -67,6 +67,8 @@ class Budget:
 
 @dataclass(frozen=True)
 class Settings:
+    """With no `style`, an answer is written if a `generator` or an `endpoint` is named."""
+
     method: str = "default"
     model: str | None = None
     embedder: str | None = None
@@ -74,3 +76,17 @@ class Settings:
     always_answer: bool = False
     explain: bool = False
     expand: bool = False
+    style: str | None = None
+    generator: str | None = None
+    endpoint: str | None = None
+    guided: bool = True  # whether a MargeSum is shown the query
+
+    def __post_init__(self) -> None:
+        if self.style not in (None, "extractive", "abstractive"):
+            raise GistmillError(
+                f"there is no style {self.style!r}.", "Choose extractive or abstractive."
+            )
+
+    @property
+    def writes(self) -> bool:
+        return self.style == "abstractive" if self.style else bool(self.generator or self.endpoint)

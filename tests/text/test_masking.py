@@ -8,7 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gistmill.text import slots
-from gistmill.text.masking import MASK, Parsed, mask_at_random, mask_query, mask_summary
+from gistmill.text.masking import (
+    MASK,
+    Parsed,
+    mask_as_title,
+    mask_at_random,
+    mask_query,
+    mask_summary,
+)
 
 
 def masked(summary, gamma=0, **options):
@@ -101,3 +108,9 @@ def test_without_the_english_model_the_error_says_what_to_run(cli, monkeypatch):
     monkeypatch.setattr(slots, "parser", slots.parser.__wrapped__)
     result = cli("mask", "--summary", "Prices rose.")
     assert (result.exit_code, "python -m spacy download" in result.stderr) == (2, True)
+
+
+def test_a_title_is_the_keywords_of_one_short_slot():
+    (summary,) = parse(["It approved the new clinic."])
+    assert mask_as_title(summary, random.Random(0)) == "[MASK] new clinic ."
+    assert mask_as_title(next(iter(parse(["It rained."]))), random.Random(0)) is None

@@ -13,6 +13,7 @@ from toy import ANIMALS, ASIDES, FOODS, PLACES
 
 import gistmill
 from gistmill import Document
+from gistmill.cli.train.xu_lapata import with_preset
 from gistmill.evaluation.corpus import Cluster
 from gistmill.evaluation.datasets.load import load_datasets
 from gistmill.learned.marge import Marge
@@ -24,7 +25,7 @@ from gistmill.rankers.pool import Pool
 from gistmill.request import Query
 from gistmill.text.terms import tokens
 from gistmill.training.marge.pairs import groups, proxies
-from gistmill.training.marge.presets import with_preset
+from gistmill.training.marge.presets import PRESETS
 
 WANTED = "Wild seals mostly eat fresh kelp near Bute."
 SENTENCES = [*(aside.format(animal="seals", place="Bute") for aside in ASIDES), WANTED]
@@ -178,9 +179,23 @@ def test_a_bad_option_fails_before_training(cli, reports, tmp_path, options, cau
 
 
 def test_the_papers_preset_and_what_overrules_one():
-    paper = with_preset("paper", epochs=None)
+    paper = with_preset(PRESETS, "paper", epochs=None, layers=None)
     assert [paper[n] for n in ("rate", "batch_size", "epochs", "layers")] == [3e-5, 128, 3, None]
-    assert with_preset("laptop", base="other", layers=None)["layers"] is None
+    assert with_preset(PRESETS, "laptop", excerpts=False)["excerpts"] is False
+
+
+def test_excerpts_favour_the_closest_sentence_and_score_against_it_alone():
+    facts = [
+        f"The {animal} swam past {place}." for animal, place in zip(ANIMALS, PLACES, strict=False)
+    ]
+    cluster = Cluster("c", (Document(" ".join(facts)),), summary=" ".join(facts))
+    found = groups([cluster] * 20, 20, None, random.Random(0))
+    pairs = [
+        (g.summary == s, t) for g in found for s, t in zip(g.sentences, g.targets, strict=True)
+    ]
+    assert len(pairs) == 20 * len(facts)
+    assert 0.5 < np.mean([is_closest for is_closest, _ in pairs]) < 0.8
+    assert all((target == pytest.approx(1.15)) == is_closest for is_closest, target in pairs)
 
 
 def test_a_folder_pairs_summaries_with_files_and_with_folders(tmp_path):

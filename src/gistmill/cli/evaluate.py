@@ -11,6 +11,7 @@ from gistmill.cli.options import (
     answer_options,
     expand_option,
     format_option,
+    guidance_option,
     lengths_option,
     plot_option,
     protocol_option,
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
 @click.option("--answers", multiple=True, metavar="FILE", help="Answers, as from run. Repeatable.")
 @answer_options
 @expand_option
+@guidance_option
 @lengths_option
 @protocol_option(default="stemmed")
 @unicode_option

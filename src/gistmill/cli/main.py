@@ -17,7 +17,7 @@ from gistmill.cli.output import warn
 from gistmill.cli.read import read
 from gistmill.cli.rouge import rouge
 from gistmill.cli.run import run
-from gistmill.cli.train import train
+from gistmill.cli.train.group import train
 from gistmill.errors import GistmillError
 
 _FAILED = 2

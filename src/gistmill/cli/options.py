@@ -26,6 +26,9 @@ method_option = click.option(
 expand_option = click.option(
     "--expand", is_flag=True, help="For marge, bertqa and bertmrc: give a short query a narrative."
 )
+guidance_option = click.option(
+    "--guided/--unguided", default=True, help="Whether a MargeSum is shown the masked query."
+)
 lengths_option = click.option(
     "--lengths",
     type=click.Choice(["paper"]),
@@ -60,9 +63,18 @@ _ANSWER_OPTIONS = (
     ),
     click.option(
         "--style",
-        type=click.Choice(["extractive"]),
-        expose_value=False,
-        help="Extractive answers quote whole sentences.",
+        type=click.Choice(["extractive", "abstractive"]),
+        help="Quote whole sentences (the default), or write prose and check it against them.",
+    ),
+    click.option(
+        "--generator",
+        metavar="DIR_OR_HUB_ID",
+        help="Write with this BART, T5 or folder from train; or with this model of the endpoint.",
+    ),
+    click.option(
+        "--endpoint",
+        metavar="URL",
+        help="Write with an OpenAI-compatible server, which is sent the evidence.",
     ),
 )
 

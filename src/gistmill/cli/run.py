@@ -9,6 +9,7 @@ from gistmill.cli.options import (
     answer_options,
     datasets_argument,
     expand_option,
+    guidance_option,
     lengths_option,
     method_option,
     settings_from,
@@ -27,6 +28,7 @@ from gistmill.cli.output import keep_inputs, warn, write_lines
 )
 @answer_options
 @expand_option
+@guidance_option
 @lengths_option
 @method_option
 @click.option(

@@ -40,6 +40,11 @@ class Result:
         depths = self.outcomes[0].evidence_recall
         return {k: fmean(outcome.evidence_recall[k] for outcome in self.outcomes) for k in depths}
 
+    @property
+    def writing(self) -> dict[str, float]:
+        rows = [outcome.writing for outcome in self.outcomes if outcome.writing]
+        return {name: fmean(row[name] for row in rows) for name in (rows[0] if rows else ())}
+
 
 @dataclass(frozen=True)
 class Comparison:

@@ -6,6 +6,7 @@ from typing import Any
 from gistmill.evaluation.comparison import MAIN_METRIC, Comparison, Result
 from gistmill.evaluation.scoring import Outcome, evidence_protocol
 from gistmill.evaluation.systems import EVIDENCE_DEPTHS
+from gistmill.evaluation.written import WRITING
 from gistmill.metrics.report import as_dicts
 from gistmill.metrics.rouge import MEASURES, Scores
 from gistmill.render.tables import Table, p_value, percent
@@ -21,6 +22,15 @@ def as_tables(comparison: Comparison) -> Iterator[Table]:
             [
                 "Recall of the top sentences × 100.",
                 evidence_protocol(comparison.protocol).signature,
+            ],
+        )
+    if written := [result for result in results if result.writing]:
+        yield Table(
+            ["written", *WRITING.values()],
+            [[r.system, *(percent(r.writing[name]) for name in WRITING)] for r in written],
+            [
+                "Sentences that passed the check, runs of four words copied from a cited span, "
+                "and the score before the check, × 100."
             ],
         )
     for kind, groups in comparison.breakdowns().items():
@@ -145,4 +155,4 @@ def _columns(scores: Scores, ending: str = "") -> dict[str, float]:
 
 def _extras(scored: Outcome | Result) -> dict[str, float | None]:
     recalls = {f"recall@{k}": scored.evidence_recall.get(k) for k in EVIDENCE_DEPTHS}
-    return {"words": scored.words, "seconds": scored.seconds, **recalls}
+    return {"words": scored.words, "seconds": scored.seconds, **recalls, **scored.writing}

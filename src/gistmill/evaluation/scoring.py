@@ -7,6 +7,7 @@ from statistics import fmean
 from gistmill.evaluation.corpus import Cluster
 from gistmill.evaluation.run import indexed
 from gistmill.evaluation.systems import EVIDENCE_DEPTHS, Response, System
+from gistmill.evaluation.written import measure_writing
 from gistmill.metrics.protocol import Protocol
 from gistmill.metrics.report import mean_scores
 from gistmill.metrics.rouge import Scores, score_pairs
@@ -24,6 +25,7 @@ class Outcome:
     responses: Sequence[Response]
     scores: Scores
     evidence_recall: dict[int, float]
+    writing: dict[str, float]
 
     @property
     def words(self) -> float:
@@ -44,9 +46,9 @@ def score_systems(
             if responses := respond(query, library):
                 scores = score_pairs([(r.text, r.references) for r in responses], protocol)
                 recall = dict(_evidence_recall(responses[0], protocol))
-                outcomes[name].append(
-                    Outcome(name, query, batches[query.id], responses, mean_scores(scores), recall)
-                )
+                writing = measure_writing(responses[0].answer, query.references, protocol)
+                batch, mean = batches[query.id], mean_scores(scores)
+                outcomes[name].append(Outcome(name, query, batch, responses, mean, recall, writing))
     return outcomes
 
 

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from gistmill.answer import Answer
 from gistmill.errors import GistmillError
 from gistmill.evaluation.answer_files import read_answers
 from gistmill.evaluation.corpus import Cluster
 from gistmill.evaluation.run import attempt
 from gistmill.library.library import Library
-from gistmill.methods import GOLD, METHODS, find_method
+from gistmill.methods import GOLD, METHODS
+from gistmill.pipeline import check_settings
 from gistmill.request import Query, Settings
 
 EVIDENCE_DEPTHS = (10, 30, 50)
@@ -24,6 +26,7 @@ class Response:
     references: Sequence[str]
     evidence: Sequence[str] | None = None
     seconds: float | None = field(default=None, compare=False)
+    answer: Answer | None = field(default=None, compare=False)
 
 
 class System(NamedTuple):
@@ -70,12 +73,12 @@ def _method(given: str, settings: Settings, queries: Sequence[Query]) -> System:
         return System(GOLD, _each_reference)
     method = "default" if model and name not in METHODS else name
     settings = replace(settings, method=method, model=model or settings.model)
-    find_method(settings)
+    check_settings(settings)
 
     def respond(query: Query, library: Library) -> list[Response]:
         _, answer, ranking, seconds = attempt(query, library, settings)
         evidence = [c.sentence.text for c in ranking.candidates[: max(EVIDENCE_DEPTHS)]]
-        return [Response(answer.text, query.references, evidence, seconds)]
+        return [Response(answer.text, query.references, evidence, seconds, answer)]
 
     return System(given if name in METHODS else name, respond)
 

@@ -37,7 +37,7 @@ def converted_folder(name: str) -> Path:
         stats = [(file.name, file.stat()) for file in sorted(source.iterdir()) if file.is_file()]
         state = [(file, stat.st_size, stat.st_mtime_ns) for file, stat in stats]
         return models_folder() / f"local--{stable_id(f'{source.resolve()}{state}')}"
-    hub_id, revision = _hub_id_and_revision(name)
+    hub_id, revision = hub_id_and_revision(name)
     return models_folder() / f"{hub_id.replace('/', '--')}@{revision[:12]}"
 
 
@@ -80,7 +80,7 @@ def remove(name: str) -> None:
         shutil.rmtree(folder)
 
 
-def _hub_id_and_revision(name: str) -> tuple[str, str]:
+def hub_id_and_revision(name: str) -> tuple[str, str]:
     match = _HUB_ID.fullmatch(name)
     if not match:
         raise ModelError(
@@ -107,19 +107,23 @@ def _workspace(target: Path) -> Iterator[Path]:
 
 
 def _prepare(name: str, work: Path) -> Path:
-    from gistmill.models.convert import convert_encoder
-    from gistmill.models.download import download
+    from gistmill.models.checkpoint import GENERATOR_FAMILIES, explaining_faults, read_config
+    from gistmill.models.convert_encoder import convert_encoder
+    from gistmill.models.convert_generator import convert_generator
+    from gistmill.models.download import download_config, download_rest
 
     source, converted = Path(name).expanduser(), work / "converted"
-    if source.is_dir():
-        name = str(source.resolve())
-    else:
-        source = work / "download"
-        download(*_hub_id_and_revision(name), source)
     converted.mkdir()
-    try:
-        convert_encoder(source, converted)
-    except ModelError as error:
-        raise ModelError(f"cannot use the model {name}: {error.cause}.", error.remedy) from error
+    with explaining_faults(name):
+        if source.is_dir():
+            name, config = str(source.resolve()), read_config(source)
+        else:
+            source, place = work / "download", hub_id_and_revision(name)
+            download_config(*place, source)
+            config = read_config(source)  # a model of another family is not worth its download
+            download_rest(*place, source)
+        writes = config["model_type"] in GENERATOR_FAMILIES
+        (convert_generator if writes else convert_encoder)(source, config, converted)
+        shutil.copyfile(source / "tokenizer.json", converted / "tokenizer.json")
     (converted / _NAME_FILE).write_text(name, encoding="utf-8")
     return converted

@@ -1,25 +1,22 @@
 """Convert a BERT-family checkpoint for the int8 runtime, with NumPy alone."""
 
 import json
-import shutil
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gistmill.errors import ModelError
+from gistmill.models.checkpoint import Weights, read_json
 
-Weights = dict[str, NDArray[np.float32]]
-
-FAMILIES = ("bert", "distilbert", "roberta", "xlm-roberta")
-_FLOAT_TYPES = {"F64": "<f8", "F32": "<f4", "F16": "<f2"}
 _ACTIVATIONS = {"gelu": "GELU", "gelu_new": "GELUTanh", "relu": "RELU"}
 # RoBERTa's classifier begins with the same dense layer and tanh that BERT calls its pooler.
 _POOLERS = ("classifier.dense", "pooler.dense")
 _HEADS = ("classifier.out_proj", "classifier")
 _SPAN_HEAD = "qa_outputs"
-_DISTILBERT_NAMES = {
+_OTHER_NAMES = {
+    ".gamma": ".weight",
+    ".beta": ".bias",
+    # DistilBERT's
     "transformer.layer": "encoder.layer",
     "attention.q_lin": "attention.self.query",
     "attention.k_lin": "attention.self.key",
@@ -33,27 +30,15 @@ _DISTILBERT_NAMES = {
 }
 
 
-def convert_encoder(source: Path, target: Path) -> None:
-    """Write the runtime's model, the tokenizer, the classifier head if any, and `encoder.json`."""
-    from safetensors import SafetensorError
-
-    try:
-        config = _read_json(source / "config.json")
-        if config.get("model_type") not in FAMILIES:
-            raise ValueError(f"it is of type {config.get('model_type')!r}")
-        weights = _read_weights(source / "model.safetensors")
-        if config["model_type"] == "distilbert":
-            config, weights = _distilbert_as_bert(config, weights)
-        spec = _specification(config, weights)
-        shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
-        settings = _settings(source, len(spec.encoder.position_encodings.encodings))
-    except (FileNotFoundError, KeyError, ValueError, SafetensorError) as error:
-        cause = f"it has no {Path(error.filename).name}" if isinstance(error, OSError) else error
-        raise ModelError(
-            str(cause),
-            "Name a BERT, DistilBERT, RoBERTa or XLM-RoBERTa model that has config.json, "
-            "tokenizer.json and model.safetensors.",
-        ) from error
+def convert_encoder(source: Path, config: dict[str, Any], target: Path) -> None:
+    """Write the runtime's model, the classifier head if any, and `encoder.json`."""
+    weights = Weights(source / "model.safetensors").renamed(_berts_name)
+    labels = sorted(config.get("id2label", {}).items(), key=lambda pair: int(pair[0]))
+    if config["model_type"] == "distilbert":
+        config = _distilbert_as_bert(config)
+    spec = _specification(config, weights)
+    settings = _settings(source, len(spec.encoder.position_encodings.encodings))
+    settings["labels"] = [label.lower() for _, label in labels]
     spec.validate()
     spec.optimize(quantization="int8")
     spec.save(str(target))
@@ -63,11 +48,14 @@ def convert_encoder(source: Path, target: Path) -> None:
     (target / "encoder.json").write_text(json.dumps(settings), encoding="utf-8")
 
 
-def _distilbert_as_bert(config: dict[str, Any], weights: Weights) -> tuple[dict[str, Any], Weights]:
-    """It has other names, no token types, and ReLU in its pooler."""
-    for own, berts in _DISTILBERT_NAMES.items():
-        weights = {name.replace(own, berts): values for name, values in weights.items()}
-    weights["embeddings.token_type_embeddings.weight"] = np.zeros((2, config["dim"]), np.float32)
+def _berts_name(name: str) -> str:
+    name = name.removeprefix("bert.").removeprefix("roberta.").removeprefix("distilbert.")
+    for own, berts in _OTHER_NAMES.items():
+        name = name.replace(own, berts)
+    return name
+
+
+def _distilbert_as_bert(config: dict[str, Any]) -> dict[str, Any]:
     return {
         "model_type": "bert",
         "num_hidden_layers": config["n_layers"],
@@ -75,7 +63,7 @@ def _distilbert_as_bert(config: dict[str, Any], weights: Weights) -> tuple[dict[
         "hidden_act": config["activation"],
         "layer_norm_eps": 1e-12,
         "pooler_act": "RELU",
-    }, weights
+    }
 
 
 def _specification(config: dict[str, Any], weights: Weights) -> Any:
@@ -99,8 +87,9 @@ def _specification(config: dict[str, Any], weights: Weights) -> Any:
         embeddings_merge=EmbeddingsMerge.ADD,
     )
     encoder.scale_embeddings = False
-    encoder.embeddings[0].weight = weights["embeddings.word_embeddings.weight"]
-    encoder.embeddings[1].weight = weights["embeddings.token_type_embeddings.weight"]
+    words = encoder.embeddings[0].weight = weights["embeddings.word_embeddings.weight"]
+    no_types = np.zeros_like(words[:2])  # DistilBERT has none
+    encoder.embeddings[1].weight = weights.get("embeddings.token_type_embeddings.weight", no_types)
     first_position = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
     positions = weights["embeddings.position_embeddings.weight"]
     encoder.position_encodings.encodings = positions[first_position:]
@@ -124,40 +113,19 @@ def _specification(config: dict[str, Any], weights: Weights) -> Any:
     if pooler:
         linear(spec.pooler_dense, pooler)
     # The runtime is given token ids, so its vocabulary only has to be the right size.
-    spec.register_vocabulary([str(i) for i in range(len(encoder.embeddings[0].weight))])
+    spec.register_vocabulary([str(i) for i in range(len(words))])
     spec.config.unk_token = "0"
     spec.config.layer_norm_epsilon = config["layer_norm_eps"]
     return spec
 
 
-def _read_weights(path: Path) -> Weights:
-    from safetensors import deserialize
-
-    weights: Weights = {}
-    for name, tensor in deserialize(path.read_bytes()):  # type: ignore[no-untyped-call,unused-ignore]
-        if tensor["dtype"] == "BF16":  # which NumPy lacks: the upper half of a float32
-            values = (np.frombuffer(tensor["data"], "<u2").astype("<u4") << 16).view("<f4")
-        elif tensor["dtype"] in _FLOAT_TYPES:
-            values = np.frombuffer(tensor["data"], _FLOAT_TYPES[tensor["dtype"]])
-        else:
-            continue
-        name = name.removeprefix("bert.").removeprefix("roberta.").removeprefix("distilbert.")
-        name = name.replace(".gamma", ".weight").replace(".beta", ".bias")
-        weights[name] = values.astype(np.float32, copy=False).reshape(tensor["shape"])
-    return weights
-
-
 def _settings(source: Path, positions: int) -> dict[str, Any]:
     """What sentence-transformers' own files say of an embedding model."""
     pooling, training = source / "1_Pooling" / "config.json", source / "sentence_bert_config.json"
-    modes = _read_json(pooling) if pooling.exists() else {}
-    trained_length = _read_json(training).get("max_seq_length") if training.exists() else None
+    modes = read_json(pooling) if pooling.exists() else {}
+    trained_length = read_json(training).get("max_seq_length") if training.exists() else None
     first_token = modes.get("pooling_mode_cls_token") or modes.get("pooling_mode") == "cls"
     return {
         "max_tokens": min(positions, 512, trained_length or positions),
         "pooling": "first" if first_token else "mean",
     }
-
-
-def _read_json(path: Path) -> dict[str, Any]:
-    return dict(json.loads(path.read_text(encoding="utf-8")))

@@ -2,39 +2,62 @@
 
 import logging
 import os
-import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from gistmill.errors import ModelError
-from gistmill.models.catalog import DOWNLOAD_MEGABYTES
-from gistmill.progress import on_terminal
+from gistmill.progress import announce, on_terminal
 
-_REQUIRED = ("config.json", "tokenizer.json", "model.safetensors")
+_WEIGHTS = "model.safetensors"
 _OPTIONAL = ("1_Pooling/config.json", "sentence_bert_config.json")
 
 
-def download(hub_id: str, revision: str, folder: Path) -> None:
-    """Fetch weights, configuration and tokenizer. Code and pickles are never fetched."""
+class _MissingError(ModelError):
+    """The hub has no such file."""
+
+
+def download_config(hub_id: str, revision: str, folder: Path) -> None:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # read when the library is imported
-    from huggingface_hub import hf_hub_download
     from huggingface_hub.utils.tqdm import disable_progress_bars
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
-    if on_terminal():
-        size = f" ({DOWNLOAD_MEGABYTES[hub_id]} MB)" if hub_id in DOWNLOAD_MEGABYTES else ""
-        print(f"Downloading {hub_id}{size}. This happens once.", file=sys.stderr)
-    else:
+    if not on_terminal():
         disable_progress_bars()
-    for name in (*_REQUIRED, *_OPTIONAL):
-        try:
-            hf_hub_download(hub_id, name, revision=revision, local_dir=folder)
-        except Exception as error:  # the hub's HTTP library, and so its errors, vary by version
-            if name in _OPTIONAL and _status(error) == 404:
-                continue
-            raise ModelError(
-                f"cannot download {name} of {hub_id}: {_cause(error)}.",
-                "Check the name and the connection, or use --method bm25, which needs no model.",
-            ) from error
+    _download(hub_id, revision, "config.json", folder)
+
+
+def download_rest(hub_id: str, revision: str, folder: Path) -> None:
+    """Fetch the weights and the tokenizer. Code and pickles are never fetched."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+
+    with _explaining(hub_id, _WEIGHTS):
+        size = get_hf_file_metadata(hf_hub_url(hub_id, _WEIGHTS, revision=revision)).size
+    megabytes = f" ({size / 1e6:,.0f} MB)" if size else ""
+    with announce(f"Downloading {hub_id}{megabytes}. This happens once."):
+        for name in ("tokenizer.json", _WEIGHTS):
+            _download(hub_id, revision, name, folder)
+    for name in _OPTIONAL:
+        with suppress(_MissingError):
+            _download(hub_id, revision, name, folder)
+
+
+def _download(hub_id: str, revision: str, name: str, folder: Path) -> None:
+    from huggingface_hub import hf_hub_download
+
+    with _explaining(hub_id, name):
+        hf_hub_download(hub_id, name, revision=revision, local_dir=folder)
+
+
+@contextmanager
+def _explaining(hub_id: str, name: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # the hub's HTTP library, and so its errors, vary by version
+        raise (_MissingError if _status(error) == 404 else ModelError)(
+            f"cannot download {name} of {hub_id}: {_cause(error)}.",
+            "Check the name and the connection. An extract by --method bm25 needs no model.",
+        ) from error
 
 
 def _chain(error: BaseException) -> list[BaseException]:

@@ -1,7 +1,5 @@
 """Run cross-encoders, span readers and embedding models on CTranslate2."""
 
-import json
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -11,53 +9,52 @@ from typing import Any
 
 import ctranslate2
 import numpy as np
-from numpy.typing import NDArray
 
 from gistmill.errors import ModelError
 from gistmill.models import cache
 from gistmill.models.catalog import DEFAULT_EMBEDDER, DEFAULT_RANKER
+from gistmill.models.checkpoint import Floats
+from gistmill.models.runtime import opening, start, usable_threads
 from gistmill.models.tokenizer import Tokenizer, Tokens
 from gistmill.progress import track
 
-Floats = NDArray[np.float32]
 Reader = Callable[[Any, list[Tokens]], Floats]
 
 _BATCH_TOKENS = 384  # small batches of like length waste little on padding and stay in cache
-_MOST_WORKERS = 8
 _COMMON_TOKENS = 13_000
 _NO_SPAN = -100.0
 
 
-class _Encoder:
+class Encoder:
     _HEAD = "head.npz"
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self._folder = cache.fetch(name)
-        on_gpu = ctranslate2.get_cuda_device_count() > 0
-        self._workers = 1 if on_gpu else min(_usable_cores(), _MOST_WORKERS)
-        try:
-            self._load(on_gpu)
-        except Exception as error:  # tokenizers raises a bare Exception
-            raise ModelError(
-                f"the stored copy of {name} is damaged ({error}).",
-                f"Run `gistmill models remove {name}` and try again.",
-            ) from error
-
-    def _load(self, on_gpu: bool) -> None:
-        self._settings = json.loads((self._folder / "encoder.json").read_text(encoding="utf-8"))
-        self._tokenizer = Tokenizer(self._folder / "tokenizer.json")
-        self._runtime = _runtime(str(self._folder), on_gpu, self._workers)
-        self._head = None
-        if (self._folder / self._HEAD).exists():
-            with np.load(self._folder / self._HEAD) as head:
-                self._head = head["weight"], head["bias"]
+        with opening(name, "encoder") as (folder, self._settings):
+            self._tokenizer = Tokenizer(folder / "tokenizer.json")
+            self._runtime = start(
+                ctranslate2.Encoder,
+                folder,
+                lambda runtime: _forward(runtime, [Tokens([0], [0])]),
+                inter_threads=usable_threads(),
+                intra_threads=1,
+            )
+            self._head = None
+            if (folder / self._HEAD).exists():
+                with np.load(folder / self._HEAD) as head:
+                    self._head = head["weight"], head["bias"]
 
     def readable_part(self, question: str) -> str:
         """As much of a question as leaves half of the model's input for the text."""
         while len(self._tokenizer.encode(question).ids) > self._settings["max_tokens"] // 2:
             question = question[: len(question) * 3 // 4]
         return question
+
+    def _apply_head(self, states: Floats) -> Floats:
+        assert self._head is not None
+        weight, bias = self._head
+        logits: Floats = states @ weight.T + bias
+        return logits
 
     def _windows(self, text: str, question: str | None = None) -> Iterator[Tokens]:
         """The text whole if it fits the model, else in halves: nothing is cut off."""
@@ -88,7 +85,7 @@ class _Encoder:
             return read(_forward(self._runtime, inputs), inputs)
 
         batches = _batches([len(window.ids) for window in windows])
-        pool = ThreadPoolExecutor(self._workers)
+        pool = ThreadPoolExecutor(self._runtime.num_encoders)
         try:
             outputs = list(track(pool.map(forward, batches), task, len(batches)))
         finally:
@@ -97,7 +94,7 @@ class _Encoder:
         return np.split(rows, np.cumsum([len(text) for text in texts])[:-1])
 
 
-class CrossEncoder(_Encoder):
+class CrossEncoder(Encoder):
     """Reads a question and a text together, and says how well the text answers."""
 
     def __init__(self, name: str) -> None:
@@ -119,13 +116,11 @@ class CrossEncoder(_Encoder):
         return len(pieces) == 1 and pieces[0] < _COMMON_TOKENS
 
     def _logits(self, output: Any, _: list[Tokens]) -> Floats:
-        assert self._head is not None
-        weight, bias = self._head
-        logits: Floats = _to_numpy(output.pooler_output) @ weight.T + bias
-        return logits[:, 0] if len(bias) == 1 else logits[:, 1] - logits[:, 0]
+        logits = self._apply_head(to_numpy(output.pooler_output))
+        return logits[:, 0] if logits.shape[1] == 1 else logits[:, 1] - logits[:, 0]
 
 
-class SpanReader(_Encoder):
+class SpanReader(Encoder):
     """A reading-comprehension model: it finds where in a text the answer starts and ends."""
 
     _HEAD = "spans.npz"
@@ -145,18 +140,15 @@ class SpanReader(_Encoder):
         return self._best_windows(question, texts, read, "Reading")
 
     def _best_spans(self, text_start: int, output: Any, inputs: list[Tokens]) -> Floats:
-        assert self._head is not None
-        weight, bias = self._head
         best = []
-        for logits, tokens in zip(
-            _to_numpy(output.last_hidden_state) @ weight.T + bias, inputs, strict=True
-        ):
+        each_text = self._apply_head(to_numpy(output.last_hidden_state))
+        for logits, tokens in zip(each_text, inputs, strict=True):
             starts, ends = logits[text_start : len(tokens.ids) - 1].T
             best.append((np.maximum.accumulate(starts) + ends).max(initial=_NO_SPAN))
         return np.array(best)
 
 
-class Embedder(_Encoder):
+class Embedder(Encoder):
     """Maps texts to unit vectors that lie close together when their meanings do."""
 
     def embed(self, texts: Sequence[str]) -> Floats:
@@ -167,7 +159,7 @@ class Embedder(_Encoder):
         return unit
 
     def _pool(self, output: Any, inputs: list[Tokens]) -> Floats:
-        states = _to_numpy(output.last_hidden_state)
+        states = to_numpy(output.last_hidden_state)
         if self._settings["pooling"] == "first":
             return states[:, 0].copy()
         return np.stack([states[i, : len(t.ids)].mean(axis=0) for i, t in enumerate(inputs)])
@@ -198,17 +190,6 @@ def load_embedder(name: str) -> Embedder:
     return Embedder(name)
 
 
-def _runtime(folder: str, on_gpu: bool, workers: int) -> Any:
-    if on_gpu:
-        try:
-            runtime = ctranslate2.Encoder(folder, device="cuda")
-            _forward(runtime, [Tokens([0], [0])])
-            return runtime
-        except (RuntimeError, ValueError):
-            pass  # a GPU without the CUDA libraries shows only on first use; the CPU will do
-    return ctranslate2.Encoder(folder, compute_type="int8", inter_threads=workers, intra_threads=1)
-
-
 def _forward(runtime: Any, inputs: list[Tokens]) -> Any:
     ids, type_ids = map(list, zip(*inputs, strict=True))
     return runtime.forward_batch(ids, token_type_ids=type_ids)
@@ -225,11 +206,7 @@ def _batches(lengths: list[int]) -> list[list[int]]:
     return batches
 
 
-def _to_numpy(storage: Any) -> Floats:
+def to_numpy(storage: Any) -> Floats:
     if storage.device != "cpu":
         storage = storage.to_device(ctranslate2.Device.cpu)
     return np.array(storage, dtype=np.float32)
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,5 +1,6 @@
 """One tokenizer interface over the APIs of `tokenizers` before and after its version 1.0."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,3 +31,7 @@ class Tokenizer:
         valid = tuple(part.encode(errors="replace").decode() for part in parts)
         (encoding,) = self._tokenizer.encode_batch([valid if len(valid) == 2 else valid[0]])
         return Tokens(encoding.ids, encoding.type_ids)
+
+    def decode(self, ids: Iterable[int]) -> str:
+        """Without the special tokens."""
+        return str(self._tokenizer.decode(list(ids))).strip()

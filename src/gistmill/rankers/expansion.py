@@ -2,13 +2,12 @@
 
 from gistmill.rankers.lexrank import lexrank
 from gistmill.rankers.pool import Pool
-from gistmill.text.vectors import cosine
+from gistmill.text.vectors import distinct
 from gistmill.text.words import count_words
 
 _SHORT_QUERY_WORDS = 20
 _NARRATIVE_WORDS = 100  # about the length of a masked summary
 _JUMP = 0.85
-_TOO_ALIKE = 0.6
 
 
 def narrative(question: str, pool: Pool) -> str:
@@ -22,9 +21,8 @@ def narrative(question: str, pool: Pool) -> str:
     scores = lexrank(pool.vectors, likeness, _JUMP) if any(likeness) else lexrank(pool.vectors)
     taken: list[int] = []
     room = _NARRATIVE_WORDS
-    for index in sorted(range(len(scores)), key=lambda index: -scores[index]):
-        if any(cosine(pool.vectors[index], pool.vectors[other]) >= _TOO_ALIKE for other in taken):
-            continue
+    ranked = sorted(range(len(scores)), key=lambda index: -scores[index])
+    for index in distinct(ranked, pool.vectors.__getitem__):
         if (words := count_words(pool.sentences[index].text)) <= room:
             taken.append(index)
             room -= words

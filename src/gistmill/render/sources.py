@@ -72,7 +72,8 @@ def verdict(answer: Answer) -> str:
         return f"There is nothing to summarize ({searched} searched)."
     if answer.reason:
         return f"The sources do not answer this ({searched} searched)."
-    return f"Evidence from {answer.documents_cited:,} of {searched}."
+    written = "Written by a model and checked. " if answer.style == "abstractive" else ""
+    return f"{written}Evidence from {answer.documents_cited:,} of {searched}."
 
 
 def remarks(answer: Answer) -> list[str]:

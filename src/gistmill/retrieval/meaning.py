@@ -6,7 +6,8 @@ import numpy as np
 
 from gistmill.document import Passage
 from gistmill.library.store import Store
-from gistmill.models.encoders import Embedder, Floats
+from gistmill.models.checkpoint import Floats
+from gistmill.models.encoders import Embedder
 
 _embedded: WeakKeyDictionary[Store, dict[tuple[str, str], Floats]] = WeakKeyDictionary()
 

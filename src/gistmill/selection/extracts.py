@@ -10,10 +10,8 @@ from gistmill.rankers.ranking import Candidate, Ranking
 from gistmill.request import DEFAULT_WORDS, Budget, Query, Settings, paper_length
 from gistmill.selection.choose import Choice
 from gistmill.text.terms import terms
-from gistmill.text.vectors import TfIdf, Vector, cosine
+from gistmill.text.vectors import TOO_ALIKE, TfIdf, Vector, cosine
 from gistmill.text.words import count_words
-
-_TOO_ALIKE = 0.6
 
 
 def choose_extract(
@@ -28,7 +26,7 @@ def choose_extract(
         return tfidf.vector(terms(sentence.text, language))
 
     def is_new(sentence: Sentence, said: Sentence) -> bool:
-        return cosine(vector(sentence), vector(said)) < _TOO_ALIKE and sentence.text != said.text
+        return cosine(vector(sentence), vector(said)) < TOO_ALIKE and sentence.text != said.text
 
     return _fill(ranking.candidates, settings.budget, is_new)
 

@@ -6,9 +6,12 @@ from collections.abc import Sequence
 from itertools import chain, groupby
 from typing import NamedTuple
 
+from gistmill.text.terms import terms
+
 MASK = "[MASK]"
 
 _RANDOM_SHARE = 0.15
+_TITLE_WORDS = range(2, 6)
 _INTERROGATIVE = (
     r"how(?: many| much)?|wh(?:at|en|ere|y|ether)"
     r"|(?!(?-i:WHO))(?<![^\W\di]s )wh(?:o|om|ose|ich)"  # not as in "patients who smoke"
@@ -65,6 +68,17 @@ def mask_summary(
     masked = (set(chain.from_iterable(slots)) for slots in hidden)
     pairs = zip(sentences, masked, strict=True)
     return _joined([(word, i in at) for s, at in pairs for i, word in enumerate(s.words)])
+
+
+def mask_as_title(sentences: Sequence[Parsed], chance: random.Random) -> str | None:
+    """One short slot, in the form that a query of a few keywords takes."""
+    slots = ("".join(s.words[place] for place in slot) for s in sentences for slot in s.slots)
+    fit = [" ".join(words) for slot in slots if len(words := _keywords(slot)) in _TITLE_WORDS]
+    return mask_query("", chance.choice(fit)) if fit else None
+
+
+def _keywords(text: str) -> list[str]:
+    return [word for word in text.split() if terms(word)]
 
 
 def mask_at_random(summary: str, chance: random.Random) -> str:

@@ -70,6 +70,10 @@ def sentence_spans(text: str, language: str = ENGLISH) -> list[Span]:
     return spans
 
 
+def sentence_texts(text: str) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text)]
+
+
 def trimmed(text: str, start: int, end: int) -> Span:
     stretch = text[start:end]
     start += len(stretch) - len(stretch.lstrip())

@@ -2,9 +2,13 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
 
+Item = TypeVar("Item")
 Vector = dict[str, float]
+
+TOO_ALIKE = 0.6  # the cosine at which Xu and Lapata count a sentence as a repeat
 
 
 def unit_vector(terms: Iterable[str], weight: Callable[[str], float]) -> Vector:
@@ -41,3 +45,13 @@ def cosine(first: Vector, second: Vector) -> float:
     if len(second) < len(first):
         first, second = second, first
     return sum(value * second[term] for term, value in first.items() if term in second)
+
+
+def distinct(items: Iterable[Item], vector: Callable[[Item], Vector]) -> Iterator[Item]:
+    """The items in order, but for any that is too like one already given."""
+    given: list[Vector] = []
+    for item in items:
+        own = vector(item)
+        if all(cosine(own, other) < TOO_ALIKE for other in given):
+            given.append(own)
+            yield item

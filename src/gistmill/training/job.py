@@ -5,12 +5,13 @@ import json
 import math
 import shutil
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from filelock import FileLock, Timeout
 
@@ -28,7 +29,11 @@ from gistmill.learned.folder import (
 )
 from gistmill.learned.kinds import CARD, CHECKPOINTS
 
+Item = TypeVar("Item")
+
 _PLAN = "plan.json"
+_ITEMS_A_CHECKPOINT = 500
+_SHARE_TO_PREPARE = 0.3
 
 
 class Stage(NamedTuple):
@@ -98,6 +103,27 @@ def while_time_lasts(
         if number < at_least or part.seconds_left > 0 or part.recall("done"):
             stages.append(part.once(partial(work, number)))
     return stages
+
+
+def in_chunks(
+    items: Iterable[Item], prepare: Callable[[list[Item], int], Sequence[Any]], job: Job
+) -> tuple[list[Any], bool]:
+    """Prepare data a chunk at a time, in a share of the time left; and whether that was all of it.
+
+    `prepare` takes a chunk and a seed, and gives rows that JSON can hold.
+    """
+
+    def work(chunk: list[Item], seed: int, _: Job) -> Stage:
+        return Stage({}, {"rows": prepare(chunk, seed)})
+
+    reserve = max(0, (1 - _SHARE_TO_PREPARE) * job.seconds_left)
+    remaining, rows = iter(items), list[Any]()
+    while chunk := list(islice(remaining, _ITEMS_A_CHECKPOINT)):
+        part = job.part(f"rows {len(rows)}")
+        if rows and job.seconds_left < reserve and not part.recall("done"):
+            return rows, False
+        rows += part.once(partial(work, chunk, job.seed + len(rows))).facts["rows"]
+    return rows, True
 
 
 def run_job(

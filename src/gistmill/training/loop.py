@@ -29,11 +29,21 @@ class Schedule:
     weight_decay: float = 0
     slows: bool = False  # the rate falls in a straight line to nothing
     warm_up: float = 0  # the share of the steps over which it first rises
+    parts: int = 1  # a batch's gradient is accumulated over this many
+    fixed_steps: int | None = None  # in place of a number of epochs
+    validations: int | None = None  # evenly spaced, in place of one an epoch
+
+    @property
+    def steps(self) -> int:
+        return self.fixed_steps or self.epochs * self.steps_an_epoch
+
+    def validates_after(self, done: int) -> bool:
+        gap = math.ceil(self.steps / self.validations) if self.validations else self.steps_an_epoch
+        return done % gap == 0 or done == self.steps
 
     def rate_at(self, step: int) -> float:
-        steps = self.epochs * self.steps_an_epoch
-        rise = min(1, (step + 1) / (self.warm_up * steps + 1))
-        return self.rate * rise * (1 - self.slows * step / steps)
+        rise = min(1, (step + 1) / (self.warm_up * self.steps + 1))
+        return self.rate * rise * (1 - self.slows * step / self.steps)
 
     @property
     def steps_an_epoch(self) -> int:
@@ -60,15 +70,15 @@ def descend(
     state = _State(build().to(DEVICE), schedule.weight_decay)
     if saved := job.recall("state"):
         state.restore(saved)
-    steps = range(state.step, schedule.epochs * schedule.steps_an_epoch)
+    steps = range(state.step, schedule.steps)
     saved_at = time.monotonic()
     for step in track(steps, job.name or "Training", len(steps)):
         torch.manual_seed(job.seed * 1_000_003 + step)
-        state.learn(schedule.batch(step, job.seed), schedule.rate_at(step))
+        state.learn(schedule.batch(step, job.seed), schedule.rate_at(step), schedule.parts)
         epoch = state.step / schedule.steps_an_epoch
-        if epoch.is_integer():
+        if schedule.validates_after(state.step):
             state.judge(epoch, validate)
-            job.tell("epoch {:.0f}, loss {:.4f}, validation {:.4f}".format(*state.curve[-1]))
+            job.tell("epoch {:g}, loss {:.4f}, validation {:.4f}".format(*state.curve[-1]))
         is_cut_short = job.seconds_left <= 0 and state.step < steps.stop
         if is_cut_short or time.monotonic() - saved_at > CHECKPOINT_SECONDS:
             job.keep("state", state.snapshot())
@@ -96,14 +106,17 @@ class _State:
         self.curve: list[Sequence[float]] = []
         self.best: Arrays = {}
 
-    def learn(self, batch: list[int], rate: float) -> None:
+    def learn(self, batch: list[int], rate: float, parts: int) -> None:
         self._optimizer.param_groups[0]["lr"] = rate
         self._optimizer.zero_grad()
-        loss = self._module(batch)
-        loss.backward()
+        total = 0.0
+        for part in filter(None, (batch[start::parts] for start in range(parts))):
+            loss = self._module(part) * (len(part) / len(batch))
+            loss.backward()
+            total += loss.item()
         torch.nn.utils.clip_grad_norm_(self._module.parameters(), 1.0)
         self._optimizer.step()
-        self.losses.append(loss.item())
+        self.losses.append(total)
         self.step += 1
 
     def judge(self, epoch: float, validate: Callable[[Arrays], float]) -> None:

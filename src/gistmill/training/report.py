@@ -19,6 +19,8 @@ _SCORES = {
 def score_tables(card: Mapping[str, Any]) -> Iterator[Table]:
     if sweep := card["scores"].get("sweep"):
         yield _sweep_table(sweep)
+    if "losses" in card["scores"]:
+        yield from _generator_tables(card["scores"])
     sets = {name: card["scores"][name] for name in _SETS if card["scores"].get(name)}
     if not sets:
         return
@@ -59,6 +61,21 @@ def _sweep_table(runs: Sequence[Mapping[str, Any]]) -> Table:
         "If swapping the queries does not lower it, the model has not learned to use them.",
     ]
     return Table(header, rows, caption + [PROTOCOLS["duc"].signature] * has_queries)
+
+
+def _generator_tables(scores: Mapping[str, Any]) -> Iterator[Table]:
+    rows = [[f"{epoch:g}", f"{a:.3f}", f"{b:.3f}"] for epoch, a, b in scores["losses"]]
+    yield Table(
+        ["epochs", "training", "validation"],
+        [["0", "", f"{scores['loss_at_first']:.3f}"], *rows],
+        [f"Loss for each token, from {scores['examples']:,} examples."],
+    )
+    if lengths := scores["lengths"]:
+        yield Table(
+            ["length token", "stands for", "words written"],
+            [[str(row["bin"]), f"{row['from_words']}+", f"{row['words']:.0f}"] for row in lengths],
+            ["Means over the same few validation inputs, decoded greedily."],
+        )
 
 
 def spread_cell(spread: Mapping[str, Any]) -> str:

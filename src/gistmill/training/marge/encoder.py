@@ -3,7 +3,6 @@
 import json
 import math
 import random
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -11,16 +10,14 @@ from typing import Any
 import numpy as np
 import torch
 import transformers
-from safetensors import SafetensorError
 from safetensors.torch import save_file
 from torch import nn
 
-from gistmill.errors import ModelError
 from gistmill.learned.folder import Arrays
-from gistmill.learned.kinds import trained_folder
 from gistmill.learned.marge import ENCODER
-from gistmill.models.convert import FAMILIES
+from gistmill.models.checkpoint import ENCODER_FAMILIES
 from gistmill.text.masking import MASK
+from gistmill.training.bases import fast_precision, load_base, whole_folder
 from gistmill.training.loop import DEVICE, tensor
 from gistmill.training.marge.pairs import Group
 
@@ -28,7 +25,6 @@ _TARGET_SCALE = 10  # targets near 0.05 would drown in the noise of Adam's first
 _BATCHES_SORTED_TOGETHER = 200
 _TOKENS_IN_MEMORY = 20_000
 _AFTER_ATTENTION = ("attention.output.LayerNorm", "sa_layer_norm")
-_DROPOUTS = "hidden_dropout_prob attention_probs_dropout_prob dropout attention_dropout".split()
 
 
 class Regressor(nn.Module):
@@ -73,16 +69,13 @@ class Regressor(nn.Module):
         head = _head(self.model)
         for name in (f"{head}.weight", f"{head}.bias"):
             tensors[name] /= _TARGET_SCALE
-        work = folder.with_name(f".{folder.name}.partial")
-        shutil.rmtree(work, ignore_errors=True)
-        self.model.config.save_pretrained(work)
-        self.tokenizer.save_pretrained(work)
-        save_file(tensors, work / "model.safetensors", {"format": "pt"})
-        # The runtime keeps to this length too: later positions were never trained.
-        limit = {"max_seq_length": self._max_tokens}
-        (work / "sentence_bert_config.json").write_text(json.dumps(limit), encoding="utf-8")
-        shutil.rmtree(folder, ignore_errors=True)
-        work.rename(folder)
+        with whole_folder(folder) as work:
+            self.model.config.save_pretrained(work)
+            self.tokenizer.save_pretrained(work)
+            save_file(tensors, work / "model.safetensors", {"format": "pt"})
+            # The runtime keeps to this length too: later positions were never trained.
+            limit = {"max_seq_length": self._max_tokens}
+            (work / "sentence_bert_config.json").write_text(json.dumps(limit), encoding="utf-8")
 
     def _outputs(self, queries: Sequence[str], sentences: Sequence[str]) -> torch.Tensor:
         inputs = self.tokenizer(
@@ -94,54 +87,25 @@ class Regressor(nn.Module):
             return_token_type_ids=self.model.config.model_type != "distilbert",
             return_tensors="pt",
         ).to(DEVICE)
-        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=_has_fast_bfloat16()):
+        with fast_precision():
             logits: torch.Tensor = self.model(**inputs).logits
         return logits[:, 0].float()
 
 
 def _load(base: str, layers: int | None, frugal: bool) -> tuple[Any, Any]:
-    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call,unused-ignore]
-    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call,unused-ignore]
-    trained = trained_folder(base)
-    name, _, revision = (str(trained / ENCODER), "", "") if trained else base.rpartition("@")
-    source: dict[str, Any] = {"revision": revision} if name and revision else {}
-    name = name or base
-    try:
-        if name.startswith((".", "/")) and not Path(name).is_dir():
-            raise ValueError("there is no such folder")
-        config = transformers.AutoConfig.from_pretrained(name, num_labels=1, **source)
-        if config.model_type not in FAMILIES:
-            raise ValueError(f"it is of type {config.model_type!r}")
+    def adjust(config: Any) -> None:
+        config.num_labels = 1
         config.num_hidden_layers = min(layers or math.inf, config.num_hidden_layers)
-        config.update({rate: 0.0 for rate in _DROPOUTS if frugal and hasattr(config, rate)})
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, **source)
-        model = transformers.AutoModelForSequenceClassification.from_pretrained(
-            name,
-            config=config,
-            dtype=torch.float32,
-            use_safetensors=True,
-            ignore_mismatched_sizes=True,
-            **source,
-        )
-    except (OSError, ValueError, SafetensorError) as error:
-        raise ModelError(
-            f"cannot start from {base}: {str(error).splitlines()[0].rstrip('.')}.",
-            "Name a BERT, DistilBERT, RoBERTa or XLM-RoBERTa model with model.safetensors.",
-        ) from error
+
+    build = transformers.AutoModelForSequenceClassification
+    tokenizer, model = load_base(base, ENCODER, ENCODER_FAMILIES, build, frugal, adjust)
     for parameter in model.get_submodule(_head(model)).parameters():
         nn.init.zeros_(parameter)
     # The head reads only the first token, so the last feed-forward step can skip all the others.
     *_, last = (part for name, part in model.named_modules() if name.endswith(_AFTER_ATTENTION))
     last.register_forward_hook(lambda _part, _inputs, states: states[:, :1])
-    model.get_input_embeddings().requires_grad_(not frugal)
-    return tokenizer, model.train()
+    return tokenizer, model
 
 
 def _head(model: Any) -> str:
     return "classifier.out_proj" if hasattr(model.classifier, "out_proj") else "classifier"
-
-
-def _has_fast_bfloat16() -> bool:
-    if DEVICE.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return bool(torch.cpu._is_avx512_bf16_supported())

@@ -4,8 +4,6 @@ import random
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -22,15 +20,13 @@ from gistmill.metrics.rouge import score_pairs
 from gistmill.models import cache
 from gistmill.request import DEFAULT_WORDS, Budget, Settings
 from gistmill.text.slots import parser
-from gistmill.training.job import Job, Stage, while_time_lasts
+from gistmill.training.job import Job, Stage, in_chunks, while_time_lasts
 from gistmill.training.loop import Schedule, descend
 from gistmill.training.marge.encoder import Regressor
 from gistmill.training.marge.pairs import Group, groups, proxies
-from gistmill.training.splits import hold_out
+from gistmill.training.splits import summarized_sets
 
 _VALIDATION_PAIRS = 1000
-_SUMMARIES_A_CHECKPOINT = 500
-_SHARE_OF_THE_TIME = 0.3
 _WARM_UP = 0.05
 _DECAY = 0.01
 
@@ -49,7 +45,7 @@ class Experiment:
         if "queries" in self.data:
             _check_questions(self.data["queries"])
         network = Regressor(self.settings)  # a bad base should fail before the slow labelling
-        sets = self._sets(job.seed)
+        sets = summarized_sets(self.data, job.seed)
         runs = while_time_lasts(
             [job.part(f"gamma {gamma:g}") if gammas[1:] else job for gamma in gammas],
             lambda number, part: self._run(gammas[number], *sets, part),
@@ -62,14 +58,6 @@ class Experiment:
         cache.fetch(str(model.encoder))
         facts = {"kept_gamma": best.facts["gamma"], "sweep": [run.facts for run in runs]}
         return Stage(model.arrays, facts, sum(run.finished for run in runs) == len(gammas))
-
-    def _sets(self, seed: int) -> tuple[list[Cluster], list[Cluster]]:
-        train = _summarized(self.data["train"], "train")
-        if "validation" in self.data:
-            validation = _summarized(self.data["validation"], "validation")
-        else:
-            train, validation = hold_out(train, seed)
-        return random.Random(seed).sample(train, len(train)), validation
 
     def _run(self, gamma: float, clusters: list[Cluster], held: list[Cluster], job: Job) -> Stage:
         validation, _ = self._prepare(held, _VALIDATION_PAIRS, gamma, job.part("validation"))
@@ -105,24 +93,20 @@ class Experiment:
     ) -> tuple[list[Group], bool]:
         """The pairs with their summaries masked, and whether time allowed them all."""
 
-        def mask(some: list[Group], seed: int, _: Job) -> Stage:
-            masked = proxies([g.summary for g in some], self.settings["ablation"], gamma, seed)
-            return Stage({}, {"proxies": masked})
+        def mask(some: list[Group], seed: int) -> list[Group]:
+            ablation, titles = self.settings["ablation"], self.settings["titles"]
+            masked = proxies([g.summary for g in some], ablation, gamma, seed, titles)
+            return [g._replace(summary=text) for g, text in zip(some, masked, strict=True)]
 
-        reserve = (1 - _SHARE_OF_THE_TIME) * job.seconds_left
         excerpts = random.Random(job.seed) if self.settings["excerpts"] else None
-        found, done = groups(clusters, self.settings["ends"], most, excerpts), list[Group]()
-        while some := list(islice(found, _SUMMARIES_A_CHECKPOINT)):
-            part = job.part(f"summaries {len(done)}")
-            if done and job.seconds_left < max(reserve, 0) and not part.recall("done"):
-                return done, False
-            masked = part.once(partial(mask, some, job.seed + len(done))).facts["proxies"]
-            done += [group._replace(summary=text) for group, text in zip(some, masked, strict=True)]
+        done, is_whole = in_chunks(
+            groups(clusters, self.settings["ends"], most, excerpts), mask, job
+        )
         if not done:
             raise GistmillError(
                 "the documents have no sentences.", "Check them with gistmill read."
             )
-        return done, True
+        return [Group(*row) for row in done], is_whole
 
     def _extracts_su4(self, network: Regressor, stage: Stage, job: Job) -> float:
         """On the int8 runtime, as `evaluate` would find it."""
@@ -140,17 +124,6 @@ class Experiment:
     def _save(self, network: Regressor, stage: Stage, folder: Path) -> Marge:
         network.save(stage.arrays, folder / ENCODER)
         return Marge(folder / ENCODER, network.tokenizer.mask_token, self.settings["ablation"])
-
-
-def _summarized(clusters: Sequence[Cluster], name: str) -> list[Cluster]:
-    found = [cluster for cluster in clusters if cluster.summary and cluster.documents]
-    if len(found) < (least := 2 if name == "train" else 1):
-        raise GistmillError(
-            f"the {name} data has {len(found)} summaries with documents, and this needs {least}.",
-            "Give Multi-News, CNN/DailyMail, the corpus format with `summary`, or a folder that "
-            "has NAME.summary.txt beside each document.",
-        )
-    return found
 
 
 def _check_questions(clusters: Sequence[Cluster]) -> None:

@@ -11,8 +11,8 @@ from gistmill.metrics.protocol import PROTOCOLS
 from gistmill.metrics.rouge import score_pairs
 from gistmill.progress import track
 from gistmill.rankers.pool import Pool
-from gistmill.text.masking import mask_at_random, mask_summary
-from gistmill.text.sentences import sentence_spans
+from gistmill.text.masking import Parsed, mask_as_title, mask_at_random, mask_summary
+from gistmill.text.sentences import sentence_texts
 from gistmill.text.slots import parse
 
 _PROTOCOL = replace(PROTOCOLS["stemmed"], metrics=("rouge-1", "rouge-2"))
@@ -60,7 +60,7 @@ def _by_excerpt(summary: str, sentences: Sequence[str], chance: random.Random) -
 
     Nearly all random pairs score about zero, and teach a short run nothing about matching.
     """
-    excerpts = [summary[start:end] for start, end in sentence_spans(summary)] or [summary]
+    excerpts = sentence_texts(summary) or [summary]
     targets = [rouge_targets(sentences, excerpt) for excerpt in excerpts]
     partners = [
         column.index(max(column)) if chance.random() < _CLOSEST else chance.randrange(len(column))
@@ -71,7 +71,10 @@ def _by_excerpt(summary: str, sentences: Sequence[str], chance: random.Random) -
             yield Group(excerpt, [sentences[p] for p in places], [row[p] for p in places])
 
 
-def proxies(summaries: Sequence[str], ablation: str, gamma: float, seed: int) -> list[str]:
+def proxies(
+    summaries: Sequence[str], ablation: str, gamma: float, seed: int, titles: float = 0
+) -> list[str]:
+    """`titles` is the share of those with slots that show one slot alone."""
     chance = random.Random(seed)
     if ablation == "no-query":
         return [""] * len(summaries)
@@ -79,7 +82,12 @@ def proxies(summaries: Sequence[str], ablation: str, gamma: float, seed: int) ->
         return list(summaries)
     if ablation == "random":
         return [mask_at_random(summary, chance) for summary in summaries]
-    return [mask_summary(s, gamma, chance, verbs=ablation == "verbs") for s in parse(summaries)]
+
+    def masked(summary: Sequence[Parsed]) -> str:
+        title = mask_as_title(summary, chance) if titles and chance.random() < titles else None
+        return title or mask_summary(summary, gamma, chance, verbs=ablation == "verbs")
+
+    return [masked(summary) for summary in parse(summaries)]
 
 
 def _ends(cluster: Cluster, count: int | None) -> list[str]:

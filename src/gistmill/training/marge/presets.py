@@ -11,6 +11,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "max_pairs": 32_000,
         "max_tokens": 128,
         "excerpts": True,
+        "titles": 0.6,
         "frugal": True,  # no dropout, and word embeddings stay as they are
     },
     "paper": {
@@ -21,11 +22,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "max_pairs": None,
         "max_tokens": 512,
         "excerpts": False,
+        "titles": 0,
         "frugal": False,
     },
 }
-
-
-def with_preset(preset: str, **given: Any) -> dict[str, Any]:
-    chosen = {name: value for name, value in given.items() if value is not None}
-    return given | PRESETS[preset] | chosen

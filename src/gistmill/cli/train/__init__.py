@@ -1,0 +1,1 @@
+"""`gistmill train`, with a command for each kind of model."""

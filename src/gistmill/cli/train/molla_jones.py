@@ -1,0 +1,126 @@
+"""The commands that train Mollá and Jones's systems."""
+
+from typing import Any
+
+import click
+
+from gistmill.cli.train.job import (
+    Data,
+    Decorator,
+    Settings,
+    Work,
+    choice,
+    count,
+    job_options,
+    together,
+    train_into,
+    validation_option,
+)
+
+
+def _labels(*schemes: str) -> Decorator:
+    return together(
+        choice("--labels", *schemes, help="How a sentence's ROUGE-SU4 becomes its label."),
+        count("--top", 5, 'With top labels, how many sentences are "summary".'),
+        click.option(
+            "--threshold",
+            type=click.FloatRange(0, 1),
+            default=0.2,
+            show_default=True,
+            help='With threshold labels, the score above which a sentence is "summary".',
+        ),
+    )
+
+
+def _pace(epochs: int, batch_size: int, items: str) -> Decorator:
+    return together(
+        count("--epochs", epochs, "Passes over the data; the best one is kept."),
+        count("--batch-size", batch_size, f"{items} a step."),
+    )
+
+
+_vectors = together(
+    click.option(
+        "--vectors", metavar="FILE_OR_DIR", help="Word vectors; else word2vec is trained."
+    ),
+    count("--dimensions", 200, "The size of the vectors that word2vec trains."),
+)
+_paper = together(
+    job_options,
+    validation_option,
+    click.option("--test", multiple=True, metavar="DATASET", help="Also score each run on this."),
+    count("--folds", None, "Also cross-validate, by question.", least=2),
+    count("--runs", 1, "Train with this many seeds, and keep the best."),
+    _vectors,
+)
+_kernel = choice("--kernel", "linear", "rbf", help="rbf is exact, and slow on many sentences.")
+
+
+@click.command()
+@_paper
+@_kernel
+def svr(**options: Any) -> None:
+    """Mollá and Jones's support vector regressor."""
+    _train_paper_system("svr", ["sklearn"], **options)
+
+
+@click.command()
+@_paper
+@_labels("top", "threshold")
+@_kernel
+def svc(**options: Any) -> None:
+    """Mollá and Jones's support vector classifier."""
+    _train_paper_system("svc", ["sklearn"], **options)
+
+
+@click.command()
+@_paper
+@_pace(5, 256, "Sentences")
+def nnr(**options: Any) -> None:
+    """Mollá and Jones's LSTM regressor."""
+    _train_paper_system("nnr", ["torch", "matplotlib"], **options)
+
+
+@click.command()
+@_paper
+@_labels("top", "threshold", "score")
+@_pace(5, 256, "Sentences")
+def nnc(**options: Any) -> None:
+    """Mollá and Jones's LSTM classifier."""
+    _train_paper_system("nnc", ["torch", "matplotlib"], **options)
+
+
+@click.command()
+@_paper
+@choice("--input", "tfidf", "embeddings", help="How the policy sees a text.")
+@choice("--reward", "su4", "2l", help="ROUGE-SU4, or the mean of ROUGE-2 and ROUGE-L.")
+@_pace(8, 32, "Questions")
+def reinforce(**options: Any) -> None:
+    """Mollá and Jones's policy network."""
+    if options["input"] == "tfidf" and options["vectors"]:
+        raise click.UsageError("--vectors needs --input embeddings.")
+    _train_paper_system("reinforce", ["torch", "matplotlib"], **options)
+
+
+@click.command("vectors")
+@job_options
+@_vectors
+def train_vectors(vectors: str | None, **options: Any) -> None:
+    """Word vectors alone: for the cosine baseline, and for --vectors."""
+    from gistmill.training.word_vectors import word_vectors
+
+    def prepare(settings: Settings, data: Data) -> Work:
+        return lambda job: word_vectors(data["train"], vectors, settings["dimensions"], job)
+
+    train_into("vectors", [], prepare, vectors=vectors, **options)
+
+
+def _train_paper_system(kind: str, modules: list[str], **options: Any) -> None:
+    from gistmill.training.molla_jones.experiment import Experiment
+
+    train_into(
+        kind,
+        modules,
+        lambda settings, data: Experiment(kind, settings, data, options["vectors"]),
+        **options,
+    )

@@ -1,0 +1,81 @@
+"""Load the pretrained model that a fine-tuning starts from, and save what it becomes."""
+
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from safetensors import SafetensorError
+
+from gistmill.errors import ModelError
+from gistmill.learned.kinds import trained_folder
+from gistmill.training.loop import DEVICE
+
+_DROPOUTS = """hidden_dropout_prob attention_probs_dropout_prob dropout attention_dropout
+    dropout_rate""".split()
+
+
+def load_base(
+    base: str,
+    part: str,
+    families: Sequence[str],
+    build: Any,
+    frugal: bool,
+    adjust: Callable[[Any], None] = lambda _: None,
+) -> tuple[Any, Any]:
+    """The tokenizer and the model. `part` is where a trained folder keeps its checkpoint.
+
+    A frugal model has no dropout, and its word embeddings stay as they are.
+    """
+    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call,unused-ignore]
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call,unused-ignore]
+    trained = trained_folder(base)
+    name, _, revision = (str(trained / part), "", "") if trained else base.rpartition("@")
+    source: dict[str, Any] = {"revision": revision} if name and revision else {}
+    name = name or base
+    try:
+        if name.startswith((".", "/")) and not Path(name).is_dir():
+            raise ValueError("there is no such folder")
+        config = transformers.AutoConfig.from_pretrained(name, **source)
+        if config.model_type not in families:
+            raise ValueError(f"it is of type {config.model_type!r}")
+        config.update({rate: 0.0 for rate in _DROPOUTS if frugal and hasattr(config, rate)})
+        adjust(config)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, **source)
+        model = build.from_pretrained(
+            name,
+            config=config,
+            dtype=torch.float32,
+            use_safetensors=True,
+            ignore_mismatched_sizes=True,
+            **source,
+        )
+    except (OSError, ValueError, SafetensorError) as error:
+        raise ModelError(
+            f"cannot start from {base}: {str(error).splitlines()[0].rstrip('.')}.",
+            f"Name a model with model.safetensors, of one of the types {', '.join(families)}.",
+        ) from error
+    model.get_input_embeddings().requires_grad_(not frugal)
+    return tokenizer, model.train()
+
+
+@contextmanager
+def whole_folder(folder: Path) -> Iterator[Path]:
+    """A folder to fill, which then takes this one's place."""
+    work = folder.with_name(f".{folder.name}.partial")
+    shutil.rmtree(work, ignore_errors=True)
+    yield work
+    shutil.rmtree(folder, ignore_errors=True)
+    work.rename(folder)
+
+
+def fast_precision() -> torch.autocast:
+    """bfloat16, where the hardware has it."""
+    if DEVICE.type == "cuda":
+        is_fast = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        is_fast = torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast(DEVICE.type, torch.bfloat16, enabled=bool(is_fast))

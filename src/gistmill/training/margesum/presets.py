@@ -1,0 +1,24 @@
+"""The sizes of a run. Options given beside a preset overrule it."""
+
+from typing import Any
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "laptop": {
+        "base": "google/flan-t5-small",
+        "rate": 5e-4,
+        "batch_size": 2,
+        "accumulate": 2,
+        "steps": 600,
+        "max_tokens": 384,
+        "frugal": True,
+    },
+    "paper": {
+        "base": "google/flan-t5-base",  # UniLMv2's size
+        "rate": 7e-5,
+        "batch_size": 16,
+        "accumulate": 4,
+        "steps": 40_000,
+        "max_tokens": 768,
+        "frugal": False,
+    },
+}

@@ -1,0 +1,1 @@
+"""Write an answer as prose, and check each sentence against its sources."""

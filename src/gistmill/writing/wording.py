@@ -1,0 +1,25 @@
+"""Faults of form, which an entailment model reads past: fragments, and garbled words."""
+
+import re
+from itertools import pairwise
+
+from gistmill.text.layout import ends_a_sentence
+from gistmill.text.terms import tokens
+
+_LEAST_WORDS = 4
+_LEAST_LETTERS_OF_A_PART = 2
+# As in "Alzheimer s", "Alzheimer' disease" and "disease.It".
+_GARBLED = re.compile(r"\w s\b(?!\.)|[^\Ws]['’](?= )|\w[\"”]\w|[a-z]{2}\.[A-Z][a-z]|['’]{2}|\ufffd")
+
+
+def fault_of_wording(text: str, source: str) -> str | None:
+    said, known = tokens(text), tokens(source)
+    opens_badly = text.split()[0].islower() and not source.startswith(text.split()[0])
+    is_short = len(said) < min(_LEAST_WORDS, len(known))
+    if opens_badly or is_short or not ends_a_sentence(text) or text.count("(") != text.count(")"):
+        return "it is not a whole sentence"
+    joined = {a + b for a, b in pairwise(known) if min(len(a), len(b)) >= _LEAST_LETTERS_OF_A_PART}
+    is_run_together = not joined.isdisjoint(set(said).difference(known))
+    if is_run_together or len(_GARBLED.findall(text)) > len(_GARBLED.findall(source)):
+        return "it has a garbled word"
+    return None

@@ -1,0 +1,67 @@
+"""From an extract and its ranking to a written answer, or back to the extract."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from gistmill.answer import Answer, Check
+from gistmill.document import Sentence
+from gistmill.library.store import Store
+from gistmill.rankers.ranking import Ranking
+from gistmill.request import Query, Settings
+from gistmill.text.languages import ENGLISH
+from gistmill.text.words import count_words
+from gistmill.writing.brief import Brief
+from gistmill.writing.revise import Revision
+from gistmill.writing.writers import find_writer
+
+_EVIDENCE_WORDS = 1000  # about what a local model can read
+_NOT_ENGLISH = "Written answers can be checked only in English, so this is an extract."
+_NOTHING_SURVIVED = "No written sentence passed the check and fitted, so this is an extract."
+
+
+def write(
+    extract: Answer, query: Query, ranking: Ranking, store: Store, settings: Settings
+) -> Answer:
+    """The extract says how long the answer should be, and stands in if writing fails."""
+    words = count_words(extract.text) or settings.budget.expected_words
+    scores = _evidence(ranking, extract, max(_EVIDENCE_WORDS, 2 * words))
+    if not scores or store.language_of(next(iter(scores)).document) != ENGLISH:
+        return replace(extract, notices=(*extract.notices, _NOT_ENGLISH))
+    brief = Brief(query, list(scores), lambda s: (store.position_of(s.document), s.start), words)
+    revision = Revision(scores, settings.budget)
+    revision.revise(find_writer(settings)(brief))
+    checks = tuple(revision.checks)
+    if not any(check.outcome == "kept" for check in checks):
+        return replace(extract, checks=checks, notices=(*extract.notices, _NOTHING_SURVIVED))
+    return replace(
+        extract,
+        style="abstractive",
+        sentences=tuple(revision.sentences),
+        checks=checks,
+        notices=(*extract.notices, *_notices(checks)),
+    )
+
+
+def _evidence(ranking: Ranking, extract: Answer, room: int) -> dict[Sentence, float]:
+    """The relevant sentences by rank, each once and after any that it leans on."""
+    chosen = {(c.document, c.start) for s in extract.sentences for c in s.citations[:1]}
+    wanted = [c for c in ranking.candidates if c.relevant or c.sentence.place in chosen]
+    taken: dict[str, tuple[Sentence, float]] = {}
+    for candidate in wanted or ranking.candidates:
+        if room <= 0:
+            break
+        for sentence in candidate.sentence.with_antecedents():
+            if sentence.text not in taken:
+                taken[sentence.text] = sentence, candidate.score
+                room -= count_words(sentence.text)
+    return dict(taken.values())
+
+
+def _notices(checks: Sequence[Check]) -> Iterator[str]:
+    failed = Counter(c.outcome for c in checks if c.outcome == "replaced" or not c.is_supported)
+    if failed:
+        yield (
+            f"{failed.total()} of {len(checks)} written sentences failed the check against the "
+            f"sources: {failed['replaced']} replaced by a quotation, {failed['dropped']} dropped."
+        )

@@ -1,0 +1,25 @@
+"""Choose the writer that the settings name."""
+
+from functools import partial
+
+from gistmill.errors import ModelError
+from gistmill.learned.folder import read_card
+from gistmill.learned.kinds import trained_folder
+from gistmill.models.catalog import DEFAULT_GENERATOR
+from gistmill.request import Settings
+from gistmill.writing.brief import Writer
+from gistmill.writing.client import Client
+from gistmill.writing.endpoint import write_remotely
+from gistmill.writing.local import write_margesum, write_pretrained
+
+
+def find_writer(settings: Settings) -> Writer:
+    if settings.endpoint:
+        return partial(write_remotely, Client(settings.endpoint), settings.generator)
+    if not (folder := trained_folder(settings.generator)):
+        return partial(write_pretrained, settings.generator or DEFAULT_GENERATOR)
+    if (kind := read_card(folder)["kind"]) != "margesum":
+        raise ModelError(
+            f"{folder} holds a model of kind {kind!r}, which cannot write.", "Name it with --model."
+        )
+    return partial(write_margesum, folder, settings.guided)
