@@ -111,6 +111,6 @@ def test_without_the_english_model_the_error_says_what_to_run(cli, monkeypatch):
 
 
 def test_a_title_is_the_keywords_of_one_short_slot():
-    (summary,) = parse(["It approved the new clinic."])
+    (summary,) = slots.parse(["It approved the new clinic."])
     assert mask_as_title(summary, random.Random(0)) == "[MASK] new clinic ."
-    assert mask_as_title(next(iter(parse(["It rained."]))), random.Random(0)) is None
+    assert mask_as_title(next(iter(slots.parse(["It rained."]))), random.Random(0)) is None
