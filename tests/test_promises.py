@@ -69,11 +69,10 @@ def test_citations_and_ceiling(form, data, words):
 
 def test_real_files(data):
     for file in sorted((data / "samples").iterdir()):
-        if file.suffix in (".pdf", ".docx", ".html", ".md"):
-            library = gistmill.Library()
-            library.add(file)
-            assert not library.skipped
-            assert_promise(gistmill.summarize(library, words=2000), library)
+        library = gistmill.Library()
+        library.add(file)
+        assert not library.skipped
+        assert_promise(gistmill.summarize(library, words=2000), library)
 
 
 def test_the_same_input_gives_the_same_answer(examples):

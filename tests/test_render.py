@@ -24,8 +24,12 @@ def answer_from(text, source="notes.txt", question="aspirin"):
     return gistmill.ask(question, document, method="bm25", always_answer=True)
 
 
+def as_html(answer):
+    return render_html([answer])
+
+
 @pytest.mark.parametrize(
-    "to_html", [render_html, lambda answer: MarkdownIt().render(render_markdown(answer))]
+    "to_html", [as_html, lambda answer: MarkdownIt().render(render_markdown(answer))]
 )
 def test_markup_stays_text(to_html):
     answer = answer_from(MARKUP, source="<i>[a](b).txt", question="aspirin <b>now</b>")
@@ -37,7 +41,7 @@ def test_markup_stays_text(to_html):
 
 
 @pytest.mark.parametrize(
-    "render", [render_text, render_markdown, render_html, lambda answer: to_json(answer.to_dict())]
+    "render", [render_text, render_markdown, as_html, lambda answer: to_json(answer.to_dict())]
 )
 def test_terminal_escapes_are_never_live(render):
     shown = render(answer_from(ESCAPES, source="a\x1b[31m\nb.txt"))

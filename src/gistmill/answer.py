@@ -3,14 +3,18 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from gistmill.document import Sentence, page_and_line
+from gistmill.document import Sentence, cue_at, page_and_line
+from gistmill.reference import Reference
 
 SCHEMA_VERSION = 1
 
 
 @dataclass(frozen=True, kw_only=True)
 class Citation:
-    """A place in a document: `quote` is `text[start:end]` of the document with that id."""
+    """A place in a document: `quote` is `text[start:end]` of the document with that id.
+
+    A record of an export has a `reference`. A transcript has a `time`, and perhaps a `speaker`.
+    """
 
     document: str
     source: str
@@ -21,6 +25,9 @@ class Citation:
     start: int
     end: int
     quote: str
+    reference: Reference | None = None
+    time: str | None = None
+    speaker: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,7 +106,7 @@ class Answer:
             "style": self.style,
             "text": self.text,
             "sentences": [_sentence_dict(sentence) for sentence in self.sentences],
-            "nearest": asdict(self.nearest) if self.nearest else None,
+            "nearest": citation_dict(self.nearest) if self.nearest else None,
             "notices": list(self.notices),
             "skipped": [asdict(skipped) for skipped in self.skipped],
             "documents_cited": self.documents_cited,
@@ -109,8 +116,17 @@ class Answer:
 
 
 def _sentence_dict(sentence: AnswerSentence) -> dict[str, Any]:
-    fields = asdict(sentence) | {"citations": [asdict(cited) for cited in sentence.citations]}
-    optional = ("explanation", "replaces")
+    fields = asdict(sentence) | {"citations": list(map(citation_dict, sentence.citations))}
+    return _without_unset(fields, "explanation", "replaces")
+
+
+def citation_dict(citation: Citation) -> dict[str, Any]:
+    fields = _without_unset(asdict(citation), "reference", "time", "speaker")
+    paper = citation.reference
+    return fields | ({"label": paper.label, "link": paper.link} if paper else {})
+
+
+def _without_unset(fields: dict[str, Any], *optional: str) -> dict[str, Any]:
     return {name: v for name, v in fields.items() if v is not None or name not in optional}
 
 
@@ -118,6 +134,7 @@ def cite(first: Sentence, last: Sentence | None = None) -> Citation:
     """The citation of one sentence, or of the run from `first` to `last`."""
     document, end = first.document, (last or first).end
     page, line = page_and_line(document, first.start)
+    cue = cue_at(document, first.start)
     return Citation(
         document=document.id,
         source=document.source,
@@ -128,4 +145,9 @@ def cite(first: Sentence, last: Sentence | None = None) -> Citation:
         start=first.start,
         end=end,
         quote=document.text[first.start : end],
+        reference=Reference.of(document),
+        time=f"{cue.seconds // 3600:02}:{cue.seconds // 60 % 60:02}:{cue.seconds % 60:02}"
+        if cue
+        else None,
+        speaker=cue.speaker if cue else None,
     )

@@ -1,12 +1,12 @@
 """The Python door onto the pipeline."""
 
 import os
+from collections.abc import Iterable
 
 from gistmill import pipeline
 from gistmill.answer import Answer
-from gistmill.errors import GistmillError
-from gistmill.library.library import Sources, as_library
-from gistmill.readers.sources import nothing_readable
+from gistmill.library.library import Sources, to_ask
+from gistmill.library.scope import Scope
 from gistmill.request import Budget, Query, Settings
 
 
@@ -25,6 +25,11 @@ def ask(
     style: str | None = None,
     generator: str | os.PathLike[str] | None = None,
     endpoint: str | None = None,
+    since: int | None = None,
+    until: int | None = None,
+    only: str | Iterable[str] = (),
+    section: str | Iterable[str] = (),
+    text_column: str | None = None,
 ) -> Answer:
     """Answer a question with cited sentences from the sources.
 
@@ -35,12 +40,10 @@ def ask(
     With `expand`, MaRGE and its baselines add sentences of the sources to a short question.
     With `style="abstractive"`, or a `generator` or an `endpoint`, the answer is written as prose,
     and `checks` says what became of each sentence when it was held against the sources.
+    `since` and `until` are years, `only` has patterns for paths, and `section` names sections.
     Raises `GistmillError` for bad arguments, or if nothing can be read.
     """
-    if not isinstance(question, str) or not question.strip():
-        raise GistmillError(
-            "the question is empty.", "Ask one, or use summarize, which needs none."
-        )
+    query = Query.asking(question)
     settings = Settings(
         method,
         _name(model),
@@ -53,7 +56,7 @@ def ask(
         _name(generator),
         endpoint,
     )
-    return _answer(Query(question), sources, settings)
+    return _answer(query, sources, settings, Scope.of(since, until, only, section), text_column)
 
 
 def summarize(
@@ -67,6 +70,11 @@ def summarize(
     style: str | None = None,
     generator: str | os.PathLike[str] | None = None,
     endpoint: str | None = None,
+    since: int | None = None,
+    until: int | None = None,
+    only: str | Iterable[str] = (),
+    section: str | Iterable[str] = (),
+    text_column: str | None = None,
 ) -> Answer:
     """Give a general summary of the sources. The arguments are those of `ask`."""
     settings = Settings(
@@ -78,15 +86,16 @@ def summarize(
         generator=_name(generator),
         endpoint=endpoint,
     )
-    return _answer(Query(None), sources, settings)
+    return _answer(
+        Query(None), sources, settings, Scope.of(since, until, only, section), text_column
+    )
 
 
-def _answer(query: Query, sources: Sources, settings: Settings) -> Answer:
+def _answer(
+    query: Query, sources: Sources, settings: Settings, scope: Scope, text_column: str | None
+) -> Answer:
     pipeline.check_settings(settings)
-    library = as_library(sources)
-    if not len(library):
-        raise nothing_readable(library.skipped)
-    return pipeline.answer(query, library, settings)
+    return pipeline.answer(query, to_ask(sources, scope, text_column), settings)
 
 
 def _name(model: str | os.PathLike[str] | None) -> str | None:

@@ -40,11 +40,21 @@ class Block(NamedTuple):
     role: Role
 
 
+class Cue(NamedTuple):
+    """Where in a transcript's text a caption starts."""
+
+    start: int
+    seconds: int
+    speaker: str | None
+
+
 class Layout(NamedTuple):
     """The structure that a reader found. Text outside every block is never quoted."""
 
     blocks: tuple[Block, ...]
     page_starts: tuple[int, ...] = ()
+    cues: tuple[Cue, ...] = ()
+    is_record: bool = False  # of an export, so its metadata describe a paper
 
 
 @dataclass(frozen=True)
@@ -71,6 +81,10 @@ class Document:
             object.__setattr__(self, "id", stable_id(f"{self.source}\n{self.text}"))
         if not self.source:
             object.__setattr__(self, "source", self.id)
+
+    @property
+    def _is_record(self) -> bool:
+        return self._layout is not None and self._layout.is_record
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -128,8 +142,12 @@ class Passage:
 
     @property
     def text_in_context(self) -> str:
-        """With its heading, which often names the subject that the text only implies."""
-        return f"{self.section}: {self.text}" if self.section else self.text
+        """With its heading, paper or speakers, which name what the text only implies."""
+        document, text = self.document, self.text
+        title = document.title if document._is_record and document.title != text else None
+        cues = (cue_at(document, sentence.start) for sentence in self.sentences)
+        speakers = ", ".join(dict.fromkeys(cue.speaker for cue in cues if cue and cue.speaker))
+        return ": ".join(filter(None, (title, speakers, self.section, text)))
 
 
 def page_and_line(document: Document, offset: int) -> tuple[int | None, int | None]:
@@ -137,6 +155,11 @@ def page_and_line(document: Document, offset: int) -> tuple[int | None, int | No
     if document._layout and document._layout.page_starts:
         return bisect_right(document._layout.page_starts, offset), None
     return None, bisect_right(document._line_starts, offset)
+
+
+def cue_at(document: Document, offset: int) -> Cue | None:
+    cues = document._layout.cues if document._layout else ()
+    return cues[bisect_right(cues, offset, key=lambda cue: cue.start) - 1] if cues else None
 
 
 def one_line(text: str) -> str:

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from gistmill.answer import Answer, AnswerSentence, cite
 from gistmill.document import Role
+from gistmill.library import remarks
 from gistmill.library.library import Library
+from gistmill.library.scope import Scope
 from gistmill.methods import find_method
 from gistmill.rankers.ranking import Ranking
 from gistmill.request import Query, Settings
@@ -14,13 +16,15 @@ from gistmill.selection.explain import explain
 from gistmill.text.words import count_words
 
 _NO_PROSE = "The sources hold no sentences to quote; headings, tables and code are never quoted."
+_NO_MATCH = "Nothing in the sources passes the filters."
 _NO_EXPANSION = "The question was not expanded; only marge, bertqa and bertmrc do that."
 
 
 def rank(query: Query, library: Library, settings: Settings) -> Ranking:
     _, method = find_method(settings)
     if not library._store.passage_count():
-        return Ranking([], answerable=False, notices=(_NO_PROSE,))
+        is_filtered = library._store.scope != Scope()
+        return Ranking([], answerable=False, notices=(_NO_MATCH if is_filtered else _NO_PROSE,))
     ranking = method.rank(query, library._store, settings)
     if settings.expand and not method.expands:
         return replace(ranking, notices=(*ranking.notices, _NO_EXPANSION))
@@ -33,7 +37,7 @@ def compose(query: Query, ranking: Ranking, library: Library, settings: Settings
     answer = Answer(
         question=query.wording,
         method=name,
-        notices=(*ranking.notices, *library._notices),
+        notices=(*ranking.notices, *remarks.notices(library._store)),
         skipped=library.skipped,
         documents_searched=len(library),
     )

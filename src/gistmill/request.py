@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from gistmill import limits
 from gistmill.errors import GistmillError
 
 DEFAULT_WORDS = 250
@@ -17,6 +18,15 @@ class Query:
     type: str | None = None
     references: tuple[str, ...] = ()
     title: str | None = None  # of a DUC topic, whose narrative is the text
+
+    @classmethod
+    def asking(cls, question: object) -> "Query":
+        if not isinstance(question, str) or not question.strip():
+            raise GistmillError(
+                "the question is empty.", "Ask one, or use summarize, which needs none."
+            )
+        limits.QUESTION_LENGTH.check(len(question), "the question has")
+        return cls(question.encode(errors="replace").decode())
 
     @property
     def wording(self) -> str | None:
@@ -86,6 +96,15 @@ class Settings:
             raise GistmillError(
                 f"there is no style {self.style!r}.", "Choose extractive or abstractive."
             )
+
+    def portable(self) -> "Settings":
+        """For a process that has another working folder."""
+        from gistmill.models.cache import portable_name
+
+        model, embedder, generator = (
+            name and portable_name(name) for name in (self.model, self.embedder, self.generator)
+        )
+        return replace(self, model=model, embedder=embedder, generator=generator)
 
     @property
     def writes(self) -> bool:

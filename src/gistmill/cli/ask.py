@@ -1,67 +1,131 @@
 """`gistmill ask` and `gistmill summarize`."""
 
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
 
-import gistmill
 from gistmill.cli.options import (
     answer_options,
     expand_option,
     format_option,
     method_option,
+    scheduler_option,
+    scope_options,
+    settings_from,
     sources_argument,
 )
-from gistmill.cli.output import show, show_json, terminal_width, warn
+from gistmill.cli.output import show, terminal_width, warn
 
 if TYPE_CHECKING:
     from gistmill.answer import Answer
+    from gistmill.request import Query
 
-_FORMATS = ("text", "markdown", "html", "json")
+_FORMATS = ("text", "markdown", "html", "json", "csv", "bibtex", "ris")
 _NO_ANSWER = 1
 
 
 @click.command()
-@click.argument("question")
-@sources_argument
+@click.argument("question", required=False, metavar="QUESTION")
+@click.argument("sources", metavar="SOURCE...", nargs=-1)
 @answer_options
 @method_option
 @expand_option
+@scope_options
 @click.option("--always-answer", is_flag=True, help="Give the nearest sentences; never decline.")
 @click.option("--explain", is_flag=True, help="Say why each sentence was chosen.")
+@click.option("--by-document", is_flag=True, help="Give a table with a row for each document.")
+@click.option(
+    "--rows", type=click.IntRange(min=1), metavar="N", help="Read N documents for it, and not 30."
+)
+@click.option("--questions", metavar="FILE", help="Answer each line of this, and give no QUESTION.")
+@scheduler_option
 @format_option(*_FORMATS)
-def ask(question: str, sources: tuple[str, ...], form: str, **options: Any) -> None:
+def ask(
+    question: str | None, sources: tuple[str, ...], questions: str | None, **options: Any
+) -> None:
     """Answer a question with cited sentences.
 
-    A SOURCE is a file (text, Markdown, PDF, DOCX, HTML), a folder, or - for standard input.
-    Without --words or --sentences, the answer is as long as the question needs, up to 250 words.
+    A SOURCE is a file, a folder, a library, or - for standard input. Without --words or
+    --sentences, the answer is as long as the question needs, up to 250 words.
     """
-    _present(gistmill.ask(question, sources, **options), form)
+    from gistmill.by_document import DEFAULT_ROWS
+    from gistmill.request import Query
+
+    if question is None or not (sources or questions):
+        raise click.UsageError("Give a QUESTION, or --questions, and then a SOURCE.")
+    if options["scheduler"] and not questions:
+        raise click.UsageError("--scheduler needs --questions.")
+    asked = [question]
+    if questions:
+        from gistmill.readers.questions import read_questions
+
+        asked, sources = read_questions(questions), (question, *sources)
+    if options.pop("by_document"):
+        options["rows"] = options["rows"] or DEFAULT_ROWS
+    _respond(list(map(Query.asking, asked)), sources, is_a_list=bool(questions), **options)
 
 
 @click.command()
 @sources_argument
 @answer_options
 @method_option
+@scope_options
 @format_option(*_FORMATS)
-def summarize(sources: tuple[str, ...], form: str, **options: Any) -> None:
+def summarize(sources: tuple[str, ...], **options: Any) -> None:
     """Give a general summary, with cited sentences."""
-    _present(gistmill.summarize(sources, **options), form)
+    from gistmill.request import Query
+
+    _respond([Query(None)], sources, **options)
 
 
-def _present(answer: "Answer", form: str) -> None:
-    from gistmill.render.html import render_html
-    from gistmill.render.markdown import render_markdown
+def _respond(
+    queries: Sequence["Query"],
+    sources: tuple[str, ...],
+    *,
+    form: str,
+    text_column: str | None,
+    is_a_list: bool = False,
+    rows: int | None = None,
+    scheduler: str | None = None,
+    **options: Any,
+) -> None:
+    from gistmill.batch import answer_each
+    from gistmill.library.library import to_ask
+    from gistmill.library.scope import Scope
+    from gistmill.pipeline import check_settings
     from gistmill.render.sources import remarks
-    from gistmill.render.text import render_text
 
-    if form == "json":
-        show_json(answer.to_dict())
-    elif form == "text":
-        show(render_text(answer, terminal_width()))
-    else:
-        show(render_html(answer) if form == "html" else render_markdown(answer))
-    for remark in remarks(answer):
+    scope = Scope.of(*map(options.pop, ("since", "until", "only", "section")))
+    check_settings(settings := settings_from(lengths=None, **options))
+    coming = answer_each(queries, to_ask(sources, scope, text_column), settings, rows, scheduler)
+    answers = _show(coming, form, is_a_list, by_document=bool(rows))
+    for remark in dict.fromkeys(remark for answer in answers for remark in remarks(answer)):
         warn(remark)
-    if answer.status == "no_answer":
+    if not any(answer.sentences for answer in answers):
         raise click.exceptions.Exit(_NO_ANSWER)
+
+
+def _show(
+    coming: Iterable["Answer"], form: str, is_a_list: bool, by_document: bool
+) -> list["Answer"]:
+    """Each answer as it comes, unless the format puts them in one file."""
+    from gistmill.render.formats import WHOLE_FILES, as_dict, render
+    from gistmill.render.safe import for_terminal, to_json
+
+    if form in WHOLE_FILES:
+        show(WHOLE_FILES[form](answers := list(coming)))
+        return answers
+    answers = []
+    for answer in coming:
+        text = render(answer, form, by_document=by_document, width=terminal_width())
+        if is_a_list and form == "json":
+            text = to_json(as_dict(answer, by_document), indent=None)
+        elif is_a_list:
+            has_heading = by_document or form == "markdown"
+            text = (
+                f"{text}\n" if has_heading else f"{for_terminal(answer.question or '')}\n\n{text}\n"
+            )
+        show(text)
+        answers.append(answer)
+    return answers

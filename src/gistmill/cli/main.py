@@ -11,6 +11,7 @@ from gistmill import __version__
 from gistmill.cli.ask import ask, summarize
 from gistmill.cli.correlate import correlate
 from gistmill.cli.evaluate import evaluate
+from gistmill.cli.index import index
 from gistmill.cli.mask import mask
 from gistmill.cli.models import models
 from gistmill.cli.output import warn
@@ -47,7 +48,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[ask, summarize, read, run, evaluate, rouge, correlate, mask, train, models],
+    commands=[ask, summarize, read, index, run, evaluate, rouge, correlate, mask, train, models],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="gistmill")

@@ -48,7 +48,33 @@ unicode_option = click.option(
     "--unicode", is_flag=True, help="Score every script; ROUGE-1.5.5 reads only ASCII."
 )
 
-_ANSWER_OPTIONS = (
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Do the work on the Dask cluster at this address."
+)
+text_column_option = click.option(
+    "--text-column", metavar="NAME", help="The column that holds a table's text."
+)
+
+
+def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+scope_options = together(
+    click.option("--since", type=int, metavar="YEAR", help="Only papers from this year on."),
+    click.option("--until", type=int, metavar="YEAR", help="Only papers up to this year."),
+    click.option("--only", multiple=True, metavar="GLOB", help="Only files whose path matches."),
+    click.option(
+        "--section", multiple=True, metavar="NAMES", help="Only these, as in results,conclusions."
+    ),
+    text_column_option,
+)
+answer_options = together(
     click.option("--words", type=click.IntRange(min=1), metavar="N", help="Say at most N words."),
     click.option("--sentences", type=click.IntRange(min=1), metavar="N", help="Say N sentences."),
     click.option(
@@ -77,12 +103,6 @@ _ANSWER_OPTIONS = (
         help="Write with an OpenAI-compatible server, which is sent the evidence.",
     ),
 )
-
-
-def answer_options(command: Command) -> Command:
-    for option in reversed(_ANSWER_OPTIONS):
-        command = option(command)
-    return command
 
 
 def settings_from(

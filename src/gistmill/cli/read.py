@@ -2,7 +2,7 @@
 
 import click
 
-from gistmill.cli.options import format_option, sources_argument
+from gistmill.cli.options import format_option, sources_argument, text_column_option
 from gistmill.cli.output import show, show_json, warn
 
 _FIELDS = ("id", "source", "title", "metadata", "text")
@@ -10,17 +10,18 @@ _FIELDS = ("id", "source", "title", "metadata", "text")
 
 @click.command()
 @sources_argument
+@text_column_option
 @format_option("text", "json")
-def read(sources: tuple[str, ...], form: str) -> None:
+def read(sources: tuple[str, ...], text_column: str | None, form: str) -> None:
     """Show the text as gistmill sees it. Citations point into this text."""
-    from gistmill.answer import Skipped
-    from gistmill.document import Document, one_line
-    from gistmill.readers.sources import nothing_readable, read_sources
+    from gistmill.document import one_line
+    from gistmill.library.library import as_library
+    from gistmill.library.remarks import notices
+    from gistmill.readers.sources import nothing_readable
     from gistmill.render.safe import for_terminal
 
-    entries = list(read_sources(sources))
-    documents = [entry for entry in entries if isinstance(entry, Document)]
-    skipped = [entry for entry in entries if isinstance(entry, Skipped)]
+    library = as_library(sources, text_column)
+    documents, skipped = list(library), library.skipped
     if form == "json":
         listed = [{name: getattr(document, name) for name in _FIELDS} for document in documents]
         show_json({"documents": listed, "skipped": [vars(entry) for entry in skipped]})
@@ -31,5 +32,7 @@ def read(sources: tuple[str, ...], form: str) -> None:
             show(for_terminal(title + document.text.rstrip()) + ("\n" if title else ""))
     if not documents:
         raise nothing_readable(skipped)
+    for notice in notices(library._store):
+        warn(notice)
     for entry in skipped:
         warn(f"Skipped {one_line(entry.source)}: {entry.reason}")

@@ -12,6 +12,7 @@ from gistmill.cli.options import (
     guidance_option,
     lengths_option,
     method_option,
+    scheduler_option,
     settings_from,
 )
 from gistmill.cli.output import keep_inputs, warn, write_lines
@@ -31,18 +32,39 @@ from gistmill.cli.output import keep_inputs, warn, write_lines
 @guidance_option
 @lengths_option
 @method_option
+@scheduler_option
 @click.option(
     "--submission",
     type=click.Choice(["bioasq"]),
     help="Write the challenge's JSON instead, with ideal answers of at most 200 words.",
 )
-def run(datasets: tuple[str, ...], output: Path, submission: str | None, **options: Any) -> None:
-    """Answer every query of a data set, never declining."""
-    from gistmill.evaluation.answer_files import SUBMISSION_WORDS, as_lines, as_submission
+def run(
+    datasets: tuple[str, ...],
+    output: Path,
+    submission: str | None,
+    scheduler: str | None,
+    **options: Any,
+) -> None:
+    """Answer every query of a data set, never declining. The same command resumes a run."""
+    from contextlib import nullcontext
+    from functools import partial
+
+    from gistmill.evaluation.answer_files import SUBMISSION_WORDS, as_submission
     from gistmill.evaluation.datasets.load import load_datasets
-    from gistmill.evaluation.run import answer_all
+    from gistmill.evaluation.journal import journaled
+    from gistmill.evaluation.run import answer_lines, plan_of
+    from gistmill.pipeline import check_settings
 
     keep_inputs([output], set(datasets) - {"-"})
-    settings = settings_from(cap=SUBMISSION_WORDS if submission else None, **options)
-    attempts = answer_all(load_datasets(datasets, warn), settings)
-    write_lines(output, as_submission(attempts) if submission else as_lines(attempts))
+    check_settings(
+        settings := settings_from(cap=SUBMISSION_WORDS if submission else None, **options)
+    )
+    clusters = load_datasets(datasets, warn)
+    lines_from = partial(answer_lines, clusters, settings, scheduler)
+    is_a_stream = str(output) == "-" or (output.exists() and not output.is_file())
+    with (
+        nullcontext(lines_from(0))
+        if is_a_stream
+        else journaled(output, plan_of(clusters, settings), lines_from, warn)
+    ) as lines:
+        write_lines(output, as_submission(clusters, lines) if submission else lines)

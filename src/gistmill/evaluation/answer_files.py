@@ -1,30 +1,28 @@
 """Files of answers: JSON Lines, and BioASQ's submission JSON."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 
 from gistmill.errors import GistmillError
+from gistmill.evaluation.corpus import Cluster
 from gistmill.evaluation.datasets.files import named_file
 from gistmill.evaluation.datasets.records import json_records, malformed
-from gistmill.evaluation.run import Attempt
 from gistmill.render.safe import to_json
 from gistmill.request import Query
 
 SUBMISSION_WORDS = 200
 
 
-def as_lines(attempts: Iterable[Attempt]) -> Iterator[str]:
-    return (to_json({"id": a.query.id, **a.answer.to_dict()}, indent=None) for a in attempts)
-
-
-def as_submission(attempts: Iterable[Attempt]) -> Iterator[str]:
+def as_submission(clusters: Sequence[Cluster], lines: Iterable[str]) -> Iterator[str]:
+    queries = (query for cluster in clusters for query in cluster.tasks)
     questions = [
         {
             "id": query.id,
             "type": query.type,
             "body": query.text,
-            "ideal_answer": answer.text.replace("\n", " "),
+            "ideal_answer": json.loads(line)["text"].replace("\n", " "),
         }
-        for query, answer, *_ in attempts
+        for query, line in zip(queries, lines, strict=True)
     ]
     yield to_json({"questions": questions})
 

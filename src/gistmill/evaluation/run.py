@@ -1,17 +1,22 @@
 """Answer every query of a data set."""
 
+import hashlib
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from gistmill import pipeline
 from gistmill.answer import Answer
+from gistmill.document import Document
 from gistmill.evaluation.corpus import Cluster, count_tasks
 from gistmill.library.library import Library, as_library
 from gistmill.progress import track
 from gistmill.rankers.ranking import Ranking
+from gistmill.render.safe import to_json
 from gistmill.request import Query, Settings
+from gistmill.workers.crews import crew_for
 
 
 class Attempt(NamedTuple):
@@ -24,6 +29,35 @@ class Attempt(NamedTuple):
 def answer_all(clusters: Sequence[Cluster], settings: Settings) -> Iterator[Attempt]:
     """In the data set's order."""
     return (attempt(query, library, settings) for query, library in indexed(clusters, "Answering"))
+
+
+def answer_lines(
+    clusters: Sequence[Cluster], settings: Settings, scheduler: str | None, start: int
+) -> Iterator[str]:
+    """The answers as JSON Lines, from the query at `start` on."""
+    tasks = [(cluster.documents, query) for cluster in clusters for query in cluster.tasks][start:]
+    with crew_for(scheduler) as crew:
+        lines = crew.map(_answer_line, tasks, settings.portable() if scheduler else settings)
+        yield from track(lines, "Answering", len(tasks))
+
+
+def plan_of(clusters: Sequence[Cluster], settings: Settings) -> str:
+    """The same for the same data and options, wherever the work is done."""
+    digest = hashlib.sha256(repr(settings).encode(errors="replace"))
+    for cluster in clusters:
+        digest.update(ascii((cluster, [d.text for d in cluster.documents])).encode())
+    return digest.hexdigest()
+
+
+def _answer_line(settings: Settings, task: tuple[tuple[Document, ...], Query]) -> str:
+    documents, query = task
+    answer = attempt(query, _latest_library(documents), settings).answer
+    return to_json({"id": query.id, **answer.to_dict()}, indent=None)
+
+
+@lru_cache(maxsize=1)
+def _latest_library(documents: tuple[Document, ...]) -> Library:
+    return as_library(documents)
 
 
 def indexed(clusters: Sequence[Cluster], task: str) -> Iterator[tuple[Query, Library]]:

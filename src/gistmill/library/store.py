@@ -1,169 +1,161 @@
-"""Documents, sentences and a full-text index of passages, in SQLite."""
+"""Read a library: its documents, their sentences, and a full-text index of passages."""
 
 import json
-import sqlite3
-import threading
-import weakref
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
-from gistmill.document import Document, Passage, Sentence, stable_id
-from gistmill.errors import GistmillError
-from gistmill.library import records
-from gistmill.text.abbreviations import find_abbreviations
-from gistmill.text.languages import ENGLISH, detect_language
-from gistmill.text.split import laid_out, split_passages, split_sentences
-from gistmill.text.terms import terms
+from gistmill.document import Document, Passage
+from gistmill.library.scope import Scope
+from gistmill.library.shelf import Shelf, Split
+from gistmill.text.sections import section_topics
 
-_SCHEMA = """
-CREATE TABLE documents (
-    number INTEGER PRIMARY KEY,
-    id TEXT NOT NULL UNIQUE,
-    language TEXT NOT NULL,
-    length INTEGER NOT NULL,
-    body TEXT NOT NULL  -- JSON: the document, its layout and its sentences' spans
-);
-CREATE TABLE passages (
-    number INTEGER PRIMARY KEY,
-    document INTEGER NOT NULL REFERENCES documents,
-    first INTEGER NOT NULL,  -- indices into the document's sentences
-    last INTEGER NOT NULL,
-    fingerprint TEXT NOT NULL  -- equal for passages with equal text
-);
-CREATE TABLE abbreviations (
-    document INTEGER NOT NULL REFERENCES documents,
-    short TEXT NOT NULL,
-    long TEXT NOT NULL,
-    cue TEXT NOT NULL  -- a term of either form, by which a question finds the pair
-);
-CREATE INDEX abbreviations_by_cue ON abbreviations (cue);
--- Terms arrive stemmed and spaced, so the index needs to know no language.
-CREATE VIRTUAL TABLE passage_terms USING fts5 (terms, content='', tokenize='ascii');
-CREATE VIRTUAL TABLE term_counts USING fts5vocab (passage_terms, 'row');
-"""
-_OPEN_DOCUMENTS = 512
+PASSAGES = "passages JOIN documents ON documents.number = document"
+_MATCHES = (
+    "passage_terms CROSS JOIN passages ON passages.number = passage_terms.rowid"
+    " CROSS JOIN documents ON documents.number = document"
+)
 
 
 class Store:
-    def __init__(self) -> None:
-        self._database = sqlite3.connect(":memory:", check_same_thread=False)
-        self._database.executescript(_SCHEMA)
-        weakref.finalize(self, self._database.close)
-        self._lock = threading.RLock()
-        self._open = lru_cache(_OPEN_DOCUMENTS)(self._load)
+    """The part of a shelf that is in scope. How rare a term is, is judged on the whole."""
 
-    def add(self, document: Document) -> None:
-        """Split and index a document. Adding it again changes nothing."""
-        with self._lock, self._database:
-            if known := self._rows("SELECT number FROM documents WHERE id = ?", document.id):
-                if self._open(known[0][0])[0].text != document.text:
-                    raise GistmillError(
-                        f"{document.source} has the id of a different text that is already here.",
-                        "Give each document its own id, or start a new Library.",
-                    )
-            else:
-                self._insert(laid_out(document))
+    def __init__(self, shelf: Shelf | None = None, scope: Scope | None = None) -> None:
+        self.shelf, self.scope = shelf or Shelf(), scope or Scope()
+        self._is_whole = self.scope == Scope()
+        self._documents, self._values = self.scope.of_documents()
+        self.condition = f"{self._documents} AND {self.scope.of_passages()}"  # on `PASSAGES`
+        if self.scope.sections:
+            own = f"document = documents.number AND {self.scope.of_passages()}"
+            self._documents += f" AND EXISTS (SELECT 1 FROM passages WHERE {own})"
 
     def document_count(self) -> int:
-        return int(self._rows("SELECT count(*) FROM documents")[0][0])
+        return sum(row[1] for row in self._by_language())
 
-    def passage_count(self) -> int:
-        return int(self._rows("SELECT count(*) FROM passages")[0][0])
+    def title_only_count(self) -> int:
+        return sum(row[2] for row in self._by_language())
 
     def languages(self) -> list[str]:
         """The documents' languages, the one with the most text first."""
-        query = "SELECT language FROM documents GROUP BY language ORDER BY sum(length) DESC, 1"
-        return [language for (language,) in self._rows(query)]
+        return [row[0] for row in self._by_language()]
+
+    def passage_count(self) -> int:
+        if self._is_whole:
+            return self.all_passages_count()
+        query = f"SELECT count(*) FROM {PASSAGES} WHERE {self.condition}"
+        return int(self.shelf.sums(query, self._values)[0][0])
+
+    def all_passages_count(self) -> int:
+        return int(self.shelf.sums("SELECT count(*) FROM passages", {})[0][0])
+
+    def passages_with(self, term: str) -> int:
+        rows = self.shelf.sums("SELECT doc FROM term_counts WHERE term = :term", {"term": term})
+        return int(rows[0][0]) if rows else 0
 
     def language_of(self, document: Document) -> str:
-        return str(self._rows("SELECT language FROM documents WHERE id = ?", document.id)[0][0])
+        query = "SELECT language FROM documents WHERE id = ?"
+        return str(self.shelf.rows(query, (document.id,))[0][0])
 
     def position_of(self, document: Document) -> int:
-        """Its place in the order they were added, from 0."""
-        return int(self._rows("SELECT number FROM documents WHERE id = ?", document.id)[0][0]) - 1
+        """Its place in the order of the sources, from 0."""
+        own = "SELECT place FROM documents WHERE id = :id"
+        query = f"SELECT count(*) FROM documents WHERE {self._documents} AND place < ({own})"
+        return int(self.shelf.sums(query, self._values | {"id": document.id})[0][0])
 
-    def documents(self) -> Iterator[tuple[Document, list[Sentence]]]:
-        """Each document with all its spans, in the order they were added."""
-        for (number,) in self._rows("SELECT number FROM documents ORDER BY number"):
-            yield self._open(number)
+    def documents(self) -> Iterator[Split]:
+        """Each document with its spans, in the order of the sources."""
+        for (number,) in self.rows(
+            f"SELECT number FROM documents WHERE {self._documents} ORDER BY place"
+        ):
+            document, spans = self.shelf.split(number)
+            if self.scope.sections:
+                wanted = map(self.scope.has_topics, section_topics(spans))
+                spans = [span for span, is_wanted in zip(spans, wanted, strict=True) if is_wanted]
+            yield document, spans
 
     def passages(self) -> Iterator[Passage]:
         """Every passage in order, but for repeats."""
-        query = "SELECT document, first, last, min(number) FROM passages GROUP BY fingerprint"
-        return (self._passage(*row[:3]) for row in self._rows(f"{query} ORDER BY 4"))
+        columns = "fingerprint, document, first, last"
+        query = f"SELECT {columns} FROM {PASSAGES} WHERE {self.condition} ORDER BY place, first"
+        return (self.passage(*where) for where in _without_repeats(self.rows(query)))
 
     def search(self, any_of: Sequence[str], limit: int) -> list[Passage]:
         """The best passages by BM25. Repeats are left out, so that they cannot crowd the rest."""
-        best: dict[str, Passage] = {}
-        with self._lock:
-            for fingerprint, *where in self._matches(" OR ", any_of, order="rank, number"):
-                if fingerprint not in best:
-                    best[fingerprint] = self._passage(*where)
-                if len(best) == limit:
-                    break
-        return list(best.values())
+        depth = 4 * limit
+        while True:
+            rows = self._best_matches(_match(" OR ", any_of), depth)
+            ties = [list(tied) for _, tied in groupby(rows, itemgetter(0))]
+            # The last score may be shared with rows that were not fetched, and come earlier.
+            sure = ties if len(rows) < depth else ties[:-1]
+            found = list(_without_repeats(row[2:] for tied in sure for row in tied))
+            if len(found) >= limit or len(rows) < depth:
+                return [self.passage(*where) for where in found[:limit]]
+            depth *= 16
 
     def containing(self, all_of: Sequence[str]) -> Iterator[Passage]:
-        with self._lock:
-            rows = list(self._matches(" AND ", all_of, order="number"))
-        return (self._passage(*where) for _, *where in rows)
-
-    def passages_with(self, term: str) -> int:
-        rows = self._rows("SELECT doc FROM term_counts WHERE term = ?", term)
-        return int(rows[0][0]) if rows else 0
+        query = f"SELECT document, first, last FROM {_MATCHES} WHERE {self._matching()}"
+        rows = self.rows(f"{query} ORDER BY place, first", match=_match(" AND ", all_of))
+        return (self.passage(*row) for row in rows)
 
     def abbreviations(self, cues: Sequence[str]) -> list[tuple[str, str, str]]:
         """(document id, short form, long form) of definitions that these terms may refer to."""
-        return self._rows(
+        return self.rows(
             "SELECT DISTINCT id, short, long FROM abbreviations JOIN documents ON number = document"
-            " WHERE cue IN (SELECT value FROM json_each(?)) ORDER BY number, short",
-            json.dumps(list(cues)),
+            " WHERE cue IN (SELECT value FROM json_each(:cues)) ORDER BY place, short",
+            cues=json.dumps(list(cues)),
         )
 
-    def _insert(self, document: Document) -> None:
-        execute = self._database.execute
-        language = detect_language(document.text) or ENGLISH
-        sentences = split_sentences(document, language)
-        index = {sentence: position for position, sentence in enumerate(sentences)}
-        number = execute(
-            "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?)",
-            (document.id, language, len(document.text), records.encode(document, index)),
-        ).lastrowid
-        for passage in split_passages(sentences):
-            text = passage.text_in_context
-            first, last = index[passage.sentences[0]], index[passage.sentences[-1]]
-            row = execute(
-                "INSERT INTO passages VALUES (NULL, ?, ?, ?, ?)",
-                (number, first, last, stable_id(text)),
-            ).lastrowid
-            execute(
-                "INSERT INTO passage_terms (rowid, terms) VALUES (?, ?)",
-                (row, " ".join(terms(text, language))),
-            )
-        for short, long in find_abbreviations(document.text).items():
-            for cue in {*terms(short, language)[:1], *terms(long, language)[:1]}:
-                execute("INSERT INTO abbreviations VALUES (?, ?, ?, ?)", (number, short, long, cue))
+    def embedder(self) -> str | None:
+        """The model whose embeddings are stored, if any are."""
+        rows = self.rows("SELECT value FROM settings WHERE name = 'embedder'")
+        return rows[0][0] if rows else None
 
-    def _matches(self, operator: str, words: Sequence[str], order: str) -> Iterable[Any]:
-        # Quoted, a term is a plain word whatever it means in FTS5's query language.
-        match = operator.join('"{}"'.format(word.replace('"', '""')) for word in words) or '""'
-        return self._database.execute(
-            "SELECT fingerprint, document, first, last FROM passage_terms"
-            " JOIN passages ON number = passage_terms.rowid"
-            f" WHERE passage_terms MATCH ? ORDER BY {order}",
-            (match,),
-        )
-
-    def _passage(self, document: int, first: int, last: int) -> Passage:
-        spans = self._open(document)[1][first : last + 1]
+    def passage(self, document: int, first: int, last: int) -> Passage:
+        spans = self.shelf.split(document)[1][first : last + 1]
         return Passage(tuple(span for span in spans if span.role.is_running_text))
 
-    def _load(self, number: int) -> tuple[Document, list[Sentence]]:
-        return records.decode(
-            self._rows("SELECT body FROM documents WHERE number = ?", number)[0][0]
+    def rows(self, query: str, **values: object) -> list[Any]:
+        """The query may hold `condition`."""
+        return self.shelf.rows(query, self._values | values)
+
+    def _by_language(self) -> list[Any]:
+        return self.shelf.sums(
+            f"SELECT language, count(*), sum(is_title_only) FROM documents WHERE {self._documents}"
+            " GROUP BY language ORDER BY sum(length) DESC, 1",
+            self._values,
         )
 
-    def _rows(self, query: str, *parameters: object) -> list[Any]:
-        with self._lock:
-            return self._database.execute(query, parameters).fetchall()
+    def _best_matches(self, match: str, depth: int) -> list[Any]:
+        """With no filter, only the best are looked up in the other tables."""
+        matches = f"{_MATCHES} WHERE {self._matching()}"
+        if self._is_whole:
+            matches = "passage_terms WHERE terms MATCH :match"
+        scored = "SELECT bm25(passage_terms) AS score, passage_terms.rowid AS found"
+        best = f"{scored} FROM {matches} ORDER BY score LIMIT :depth"
+        return self.rows(
+            f"SELECT score, place, fingerprint, document, first, last FROM ({best})"
+            f" CROSS JOIN {PASSAGES} WHERE passages.number = found ORDER BY score, place, first",
+            match=match,
+            depth=depth,
+        )
+
+    def _matching(self) -> str:
+        own = f"FROM {PASSAGES} WHERE id = :document"
+        ends = f"(SELECT min(passages.number) {own}) AND (SELECT max(passages.number) {own})"
+        within = f" AND passage_terms.rowid BETWEEN {ends}" if self.scope.document else ""
+        return f"terms MATCH :match AND {self.condition}{within}"
+
+
+def _match(operator: str, words: Sequence[str]) -> str:
+    """Quoted, a term is a plain word whatever it means in FTS5's query language."""
+    return operator.join('"{}"'.format(word.replace('"', '""')) for word in words) or '""'
+
+
+def _without_repeats(rows: Iterable[Sequence[int]]) -> Iterator[Sequence[int]]:
+    """Rows open with a fingerprint, which is left off."""
+    seen = set()
+    for fingerprint, *where in rows:
+        if fingerprint not in seen:
+            seen.add(fingerprint)
+            yield where

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import lru_cache, partial
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import ctranslate2
@@ -14,7 +13,7 @@ from gistmill.errors import ModelError
 from gistmill.models import cache
 from gistmill.models.catalog import DEFAULT_EMBEDDER, DEFAULT_RANKER
 from gistmill.models.checkpoint import Floats
-from gistmill.models.runtime import opening, start, usable_threads
+from gistmill.models.runtime import loaded_once, opening, start, usable_threads
 from gistmill.models.tokenizer import Tokenizer, Tokens
 from gistmill.progress import track
 
@@ -165,14 +164,9 @@ class Embedder(Encoder):
         return np.stack([states[i, : len(t.ids)].mean(axis=0) for i, t in enumerate(inputs)])
 
 
+@loaded_once(4)
 def load_cross_encoder(name: str) -> CrossEncoder:
-    return _cross_encoder(name, cache.converted_folder(name))
-
-
-@lru_cache(maxsize=4)
-def _cross_encoder(name: str, converted: Path) -> CrossEncoder:
-    """A folder that is trained further keeps its name, and is converted to another place."""
-    if name == DEFAULT_RANKER and not converted.is_dir():
+    if name == DEFAULT_RANKER and not cache.converted_folder(name).is_dir():
         cache.fetch(name)
         # Its companion comes now too, so that no later question needs the network.
         with suppress(ModelError):
@@ -180,12 +174,12 @@ def _cross_encoder(name: str, converted: Path) -> CrossEncoder:
     return CrossEncoder(name)
 
 
-@lru_cache(maxsize=2)
+@loaded_once(2)
 def load_span_reader(name: str) -> SpanReader:
     return SpanReader(name)
 
 
-@lru_cache(maxsize=2)
+@loaded_once(2)
 def load_embedder(name: str) -> Embedder:
     return Embedder(name)
 

@@ -1,7 +1,6 @@
 """Run a natural language inference model: does one text follow from another?"""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from gistmill.errors import ModelError
 from gistmill.models.checkpoint import Floats
 from gistmill.models.encoders import Encoder, to_numpy
+from gistmill.models.runtime import loaded_once
 from gistmill.models.tokenizer import Tokens
 
 _RARE_PIECES = 3
@@ -46,6 +46,6 @@ class Entailer(Encoder):
         return chances
 
 
-@lru_cache(maxsize=1)
+@loaded_once(1)
 def load_entailer(name: str) -> Entailer:
     return Entailer(name)

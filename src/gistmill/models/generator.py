@@ -1,14 +1,11 @@
 """Run a sequence-to-sequence model on CTranslate2."""
 
 from collections.abc import Sequence
-from functools import lru_cache
-from pathlib import Path
 from typing import NamedTuple
 
 import ctranslate2
 
-from gistmill.models import cache
-from gistmill.models.runtime import opening, start, usable_threads
+from gistmill.models.runtime import loaded_once, opening, start, usable_threads
 from gistmill.models.tokenizer import Tokenizer
 
 _BLOCKED_NGRAM = 3
@@ -65,10 +62,6 @@ class Generator:
         ]
 
 
+@loaded_once(1)
 def load_generator(name: str) -> Generator:
-    return _generator(name, cache.converted_folder(name))
-
-
-@lru_cache(maxsize=1)
-def _generator(name: str, _converted: Path) -> Generator:
     return Generator(name)

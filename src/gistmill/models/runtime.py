@@ -1,16 +1,20 @@
 """What every kind of model needs to start on CTranslate2."""
 
 import json
-import os
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache, wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import ctranslate2
 
 from gistmill.errors import ModelError
 from gistmill.models import cache
+from gistmill.workers.crews import usable_cores
+
+Model = TypeVar("Model")
 
 _MOST_THREADS = 8
 _KINDS = {
@@ -46,5 +50,22 @@ def start(build: Any, folder: Path, probe: Callable[[Any], object], **threads: i
 
 
 def usable_threads() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MOST_THREADS)
+    return min(usable_cores(), _MOST_THREADS)
+
+
+def loaded_once(most: int) -> Callable[[Callable[[str], Model]], Callable[[str], Model]]:
+    """Keep the latest models by name. Threads that ask at the same time wait for one load."""
+
+    def decorate(load: Callable[[str], Model]) -> Callable[[str], Model]:
+        # A folder that is trained further keeps its name, and is converted to another place.
+        kept = lru_cache(most)(lambda name, _converted: load(name))
+        lock = threading.Lock()
+
+        @wraps(load)
+        def get(name: str) -> Model:
+            with lock:
+                return kept(name, cache.converted_folder(name))
+
+        return get
+
+    return decorate

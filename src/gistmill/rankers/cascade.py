@@ -39,6 +39,7 @@ def rank_bm25(query: Query, store: Store, settings: Settings) -> Ranking:
 
 def default_shortlist(question: str, store: Store, settings: Settings) -> Shortlist:
     shortlist = Shortlist(store, WordSearch(question, store), cross_encoder=None)
+    embedder = settings.embedder or store.embedder()
     language = _language(question, store, shortlist.search)
     if language == ENGLISH or settings.model:
         from gistmill.models.encoders import load_cross_encoder
@@ -46,7 +47,7 @@ def default_shortlist(question: str, store: Store, settings: Settings) -> Shortl
         shortlist.cross_encoder = load_cross_encoder(settings.model or DEFAULT_RANKER)
         if shortlist.cross_encoder.readable_part(question) != question:
             shortlist.notices.append("The question is long, and the model read only its start.")
-    elif not settings.embedder:
+    elif not embedder:
         shortlist.notices.append(
             f"The default model is English, so this {language.title()} was ranked by words alone; "
             f"for meaning, add --embedder {MULTILINGUAL_EMBEDDER}"
@@ -54,8 +55,8 @@ def default_shortlist(question: str, store: Store, settings: Settings) -> Shortl
     shortlist.add_by_words(settings.budget.expected_words)
     if found := confidence.found_something_good(shortlist):
         shortlist.add_by_feedback()
-    if settings.embedder:
-        shortlist.add_by_meaning(settings.embedder, required=True)
+    if embedder:
+        shortlist.add_by_meaning(embedder, required=bool(settings.embedder))
     elif language == ENGLISH and not found:
         shortlist.add_by_meaning(DEFAULT_EMBEDDER, required=False)
     return shortlist

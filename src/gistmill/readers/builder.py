@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from gistmill.document import Block, Document, Layout, Role
+from gistmill.document import Block, Cue, Document, Layout, Role
 
 
 class DocumentBuilder:
@@ -12,6 +12,7 @@ class DocumentBuilder:
         self._length = 0
         self._blocks: list[Block] = []
         self._page_starts: list[int] = []
+        self._cues: list[Cue] = []
 
     def add(self, text: str, role: Role = Role.PROSE, *, gap: str = "\n\n") -> int:
         """Append a block, after `gap` unless it is the first, and return where it starts."""
@@ -31,8 +32,15 @@ class DocumentBuilder:
         """Record where the next page begins. Call it for every page, blank ones too."""
         self._page_starts.append(offset)
 
+    def mark_cue(self, offset: int, seconds: int, speaker: str | None) -> None:
+        self._cues.append(Cue(offset, seconds, speaker))
+
     def build(
-        self, title: str | None = None, metadata: Mapping[str, Any] | None = None
+        self,
+        title: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
+        *,
+        is_record: bool = False,
     ) -> Document:
-        layout = Layout(tuple(self._blocks), tuple(self._page_starts))
+        layout = Layout(tuple(self._blocks), tuple(self._page_starts), tuple(self._cues), is_record)
         return Document("".join(self._parts), title=title, metadata=metadata or {}, _layout=layout)

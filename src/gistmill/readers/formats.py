@@ -1,20 +1,25 @@
-"""Choose a reader by a file's content. Readers are imported only when one is needed."""
+"""Choose a reader by a file's content. Heavy readers are imported only when one is needed."""
 
 import io
 import re
 import zipfile
+from collections.abc import Iterator
 from pathlib import PurePath
 
+from gistmill import limits
 from gistmill.document import Document
 from gistmill.errors import UnreadableError
 from gistmill.readers.encoding import decode
 from gistmill.readers.markdown.signs import looks_like_markdown
+from gistmill.readers.records.columns import TextColumn, is_json, is_table, read_json, read_table
+from gistmill.readers.records.tagged import find_dialect, read_tagged
+from gistmill.readers.transcripts import is_transcript, read_transcript
+from gistmill.text.words import counted
 
 _CONVERT = "save it as PDF, DOCX, HTML or text"
 _UNSUPPORTED = {
     b"\xd0\xcf\x11\xe0": ("it is an old or password-protected Office file", _CONVERT),
     b"{\\rtf": ("it is an RTF file", _CONVERT),
-    b"\x1f\x8b": ("it is a gzip archive", "unpack it first"),
     b"\x89PNG": ("it is an image", "run OCR on it first"),
     b"\xff\xd8\xff": ("it is an image", "run OCR on it first"),
     b"SQLite format 3\0": ("it is a database", ""),
@@ -29,23 +34,39 @@ _HTML_FRAGMENT = re.compile(
     re.I | re.S,
 )
 _XML = re.compile(r"\s*<(?:\?xml|!DOCTYPE)\s")
+_XML_ROOT = re.compile(
+    rf"{_PROLOG}(?:<[?!](?:[^>\[]|\[.*?\])*+>\s*)*+<(?:\w+:)?(Pubmed\w+|pmc-articleset|article)[\s>]",
+    re.S,
+)
+_BIBTEX = re.compile(r"^[ \t]*@\w+[ \t]*[{(](?:[^\n,]*,\s*[\w-]+|\s*\w+)\s*=", re.MULTILINE)
 _CHARSET = re.compile(rb"<(?:meta|\?xml)[^>]{0,200}?(?:charset|encoding)=[\"']?([\w-]+)", re.I)
 _HEAD = 8192
 
+Records = Iterator[Document | UnreadableError | None]  # None for one with nothing in it
 
-def read_document(data: bytes, name: str = "") -> Document:
-    """The document in a file. Its name only breaks the tie between plain text and markup."""
+
+def read_documents(
+    data: bytes, name: str, column: TextColumn
+) -> Iterator[Document | UnreadableError]:
+    """What a file holds, and why any part could not be read. Its name only breaks ties."""
     if not data:
         raise UnreadableError("it is empty")
-    document = _read_binary(data) or _read_text(data, PurePath(name).suffix.lower())
+    suffix = PurePath(name.removesuffix(".gz")).suffix.lower()
+    document = _read_binary(data)
+    if document is None:
+        text = _decoded(data)
+        if (records := _read_records(text, suffix, column)) is not None:
+            yield from _accounted_for(records)
+            return
+        document = _read_text(text, suffix)
     if not document.text.strip():
         raise UnreadableError("it holds no text")
-    return document
+    yield document
 
 
 def _read_binary(data: bytes) -> Document | None:
     if data.startswith(b"PK\x03\x04"):
-        return _read_zip(data)
+        return _read_office(data)
     for signature, (cause, remedy) in _UNSUPPORTED.items():
         if data.startswith(signature):
             raise UnreadableError(cause, remedy)
@@ -56,24 +77,70 @@ def _read_binary(data: bytes) -> Document | None:
     return None
 
 
-def _read_zip(data: bytes) -> Document:
-    try:
-        names = zipfile.ZipFile(io.BytesIO(data)).namelist()
-    except zipfile.BadZipFile as error:
-        raise UnreadableError("it is cut off or damaged", "get a fresh copy") from error
-    if any(name.startswith("word/") for name in names):
-        from gistmill.readers.docx.reader import read_docx
+def _read_office(data: bytes) -> Document:
+    if not any(name.startswith("word/") for name in zipfile.ZipFile(io.BytesIO(data)).namelist()):
+        cause = "it is an office or e-book format other than DOCX"
+        raise UnreadableError(cause, "save it as PDF, DOCX, HTML, CSV or text")
+    from gistmill.readers.docx.reader import read_docx
 
-        return read_docx(data)
-    if "[Content_Types].xml" in names or "mimetype" in names:
-        raise UnreadableError("it is an office or e-book format other than DOCX", _CONVERT)
-    raise UnreadableError("it is a zip archive", "unpack it first")
+    return read_docx(data)
 
 
-def _read_text(data: bytes, suffix: str) -> Document:
+def _decoded(data: bytes) -> str:
     declared = _CHARSET.search(data[:_HEAD])
     text = decode(data, declared[1].decode() if declared else None)
+    if len(text) > limits.LINE_LENGTH.most and not text.lstrip().startswith(("<", "[")):
+        longest = max(line.end() - line.start() for line in re.finditer(".*", text))
+        limits.LINE_LENGTH.check_file(longest, "it has a line of")
+    return text
+
+
+def _read_records(text: str, suffix: str, column: TextColumn) -> Records | None:
     head = text[:_HEAD]
+    if root := _XML_ROOT.match(head):
+        if root[1].startswith("Pubmed"):
+            from gistmill.readers.records.pubmed import read_pubmed
+
+            return read_pubmed(text)
+        if re.search(r"<(?:\w+:)?front[\s>]", head):  # HTML has an <article> too
+            from gistmill.readers.records.jats import read_jats
+
+            return read_jats(text)
+    if head.lstrip().startswith("<") or is_transcript(head):
+        return None
+    if dialect := find_dialect(head):
+        return read_tagged(text, dialect)
+    if (entry := _BIBTEX.search(head)) and _is_bibtex(head[: entry.start()], suffix):
+        from gistmill.readers.records.bibtex import read_bibtex
+
+        return read_bibtex(text)
+    if is_json(head):
+        return read_json(text, column)
+    return read_table(text, column) if is_table(text, suffix, column) else None
+
+
+def _is_bibtex(preamble: str, suffix: str) -> bool:
+    """Prose may end with how to cite it. An export has a line or two at most before its entries."""
+    words = re.sub(r"^\s*%.*", "", preamble, flags=re.MULTILINE).split()
+    return suffix == ".bib" or (len(words) < 12 and "```" not in preamble)
+
+
+def _accounted_for(records: Records) -> Iterator[Document | UnreadableError]:
+    blank, is_empty = 0, True
+    for record in records:
+        blank, is_empty = blank + (record is None), False
+        if record is not None:
+            yield record
+    if blank:
+        yield UnreadableError(f"it has {counted(blank, 'record')} with neither title nor text")
+    if is_empty:
+        yield UnreadableError("it holds no records")
+
+
+def _read_text(text: str, suffix: str) -> Document:
+    head = text[:_HEAD]
+    if is_transcript(head):
+        return read_transcript(text)
     if not _HTML_PAGE.match(head) and _XML.match(head):
         raise UnreadableError("it is XML of a kind that gistmill does not read", _CONVERT)
     if _is_html(text, suffix):

@@ -7,12 +7,16 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import Literal
 
 from gistmill.errors import GistmillError
 
 _DELIMITERS = ",;\t|"
 _ROWS_ABOVE_THE_HEADER = 20
 _LONGEST_CELL = 2**31 - 1
+
+IsHeader = Callable[[Sequence[str]], bool]
+Quoting = Literal[0, 3]  # minimal, or none
 
 
 @dataclass(frozen=True)
@@ -40,32 +44,50 @@ def column_name(header: str) -> str:
     return re.sub(r"[\s_-]+", "-", header.strip().lower())
 
 
-def read_rows(
-    text: str, name: object, is_header: Callable[[Sequence[str]], bool], needs: str
-) -> list[Row]:
+def read_rows(text: str, name: object, is_header: IsHeader, needs: str) -> list[Row]:
     """The rows below the first one that passes as the header. `needs` says what that takes."""
+    if not (found := find_header(text, is_header)):
+        headers = (cells for _, _, cells in _candidates(text) if max(map(len, cells)) < 40)
+        widest = [column_name(cell) for cell in max(headers, key=len, default=[]) if cell]
+        listed = f" Its columns seem to be: {', '.join(widest)}." if widest else ""
+        raise GistmillError(f"{name} lacks a column that is needed.{listed}", needs)
+    delimiter, start, cells = found
+    quoting: Quoting = csv.QUOTE_MINIMAL
+    try:
+        _check_quotes(text, delimiter, name)
+    except GistmillError:
+        if (
+            delimiter != "\t"
+            or len({line.count("\t") for line in text.strip("\n").split("\n")}) > 1
+        ):
+            raise
+        quoting = csv.QUOTE_NONE  # many programs that write tabs never quote
+    header = list(map(column_name, cells))
+    records = _records(text, delimiter, quoting)
+    return [
+        _row(header, row, f"{name}, line {n}") for n, row in records if n > start and row != cells
+    ]
+
+
+def find_header(text: str, is_header: IsHeader) -> tuple[str, int, list[str]] | None:
+    """Its delimiter, its line and its cells."""
+    candidates = sorted(_candidates(text), key=lambda found: (found[1], -len(found[2])))
+    return next((c for c in candidates if is_header(list(map(column_name, c[2])))), None)
+
+
+def _candidates(text: str) -> Iterator[tuple[str, int, list[str]]]:
     csv.field_size_limit(_LONGEST_CELL)
-    widest: list[str] = []
     for delimiter in _DELIMITERS:
-        records = _records(text, delimiter)
-        for _, cells in islice(records, _ROWS_ABOVE_THE_HEADER):
-            header = [column_name(cell) for cell in cells]
-            if is_header(header):
-                rows = (
-                    _row(header, row, f"{name}, line {line}")
-                    for line, row in records
-                    if row != cells
-                )
-                _check_quotes(text, delimiter, name)
-                return list(rows)
-            widest = max(widest, header, key=len) if max(map(len, header)) < 40 else widest
-    found = f" Its columns seem to be: {', '.join(widest)}." if len(widest) > 1 else ""
-    raise GistmillError(f"{name} lacks a column that is needed.{found}", needs)
+        for line, cells in islice(_records(text, delimiter), _ROWS_ABOVE_THE_HEADER):
+            yield delimiter, line, cells
 
 
-def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+def _records(
+    text: str, delimiter: str, quoting: Quoting = csv.QUOTE_MINIMAL
+) -> Iterator[tuple[int, list[str]]]:
     """Rows that hold something, each with the line it starts on."""
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    lines = io.StringIO(text, newline="")
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, quoting=quoting)
     line = 1
     for cells in reader:
         if any(cell.strip() for cell in cells):

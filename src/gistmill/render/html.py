@@ -1,11 +1,12 @@
 """An answer as one HTML page that needs nothing else and runs nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib.resources import files
+from itertools import chain
 
 from gistmill.answer import Answer
 from gistmill.render.safe import for_html
-from gistmill.render.sources import describe, heading, number_sources, remarks, verdict
+from gistmill.render.sources import Source, describe, heading, number_sources, remarks, verdict
 
 _PAGE = """<!doctype html>
 <html>
@@ -19,29 +20,31 @@ _PAGE = """<!doctype html>
 </head>
 <body>
 <main>
-<h1 dir="auto">{title}</h1>
 {body}
 </main>
 </body>
 </html>"""
 
 
-def render_html(answer: Answer) -> str:
+def render_html(answers: Sequence[Answer]) -> str:
     style = files(__package__).joinpath("report.css").read_text(encoding="utf-8")
-    return _PAGE.format(title=for_html(heading(answer)), style=style, body="\n".join(_body(answer)))
+    title = f"{len(answers)} answers" if answers[1:] else for_html(heading(answers[0]))
+    bodies = (_body(a, f"source-{n}-" if n else "source-") for n, a in enumerate(answers))
+    return _PAGE.format(title=title, style=style, body="\n".join(chain.from_iterable(bodies)))
 
 
-def _body(answer: Answer) -> Iterator[str]:
+def _body(answer: Answer, anchor: str) -> Iterator[str]:
     marks, sources = number_sources(answer)
+    yield f'<h1 dir="auto">{for_html(heading(answer))}</h1>'
     for sentence, own in zip(answer.sentences, marks, strict=True):
-        links = " ".join(f'<a class="mark" href="#source-{mark}">{mark}</a>' for mark in own)
+        links = " ".join(f'<a class="mark" href="#{anchor}{mark}">{mark}</a>' for mark in own)
         yield f'<p dir="auto">{for_html(sentence.text)} {links}</p>'
         if sentence.explanation:
             yield f'<p class="remark">Why: {for_html(sentence.explanation)}</p>'
     yield f"<h2>{verdict(answer)}</h2>"
     for source in sources:
-        yield f'<section id="source-{source.mark}">'
-        yield f'<h3><span class="mark">{source.mark}</span> {for_html(source.label)}</h3>'
+        yield f'<section id="{anchor}{source.mark}">'
+        yield f'<h3><span class="mark">{source.mark}</span> {_label(source)}</h3>'
         yield from (_quotation(citation.quote) for citation in source.citations)
         yield "</section>"
     if answer.nearest:
@@ -49,6 +52,14 @@ def _body(answer: Answer) -> Iterator[str]:
         yield f"<h3>The nearest passage, which is not an answer, in {place}</h3>"
         yield _quotation(answer.nearest.quote)
     yield from (f'<p class="remark">{for_html(remark)}</p>' for remark in remarks(answer))
+
+
+def _label(source: Source) -> str:
+    paper, label = source.citations[0].reference, for_html(source.label)
+    if not (paper and paper.link):
+        return label
+    link = for_html(paper.link)
+    return f'{label.removesuffix(link)}<a href="{link}" rel="noreferrer">{link}</a>'
 
 
 def _quotation(quote: str) -> str:

@@ -1,6 +1,7 @@
 """What every format shows beside the sentences: numbered sources, and the verdict in words."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import chain
 
@@ -22,6 +23,10 @@ class Source:
     @property
     def label(self) -> str:
         return describe(self.citations[0], self.citations[-1])
+
+    @property
+    def spot(self) -> str:
+        return spot(self.citations[0], self.citations[-1])
 
 
 def number_sources(answer: Answer) -> tuple[list[list[str]], list[Source]]:
@@ -46,18 +51,37 @@ def number_sources(answer: Answer) -> tuple[list[list[str]], list[Source]]:
 
 
 def describe(first: Citation, last: Citation | None = None) -> str:
-    """Such as "papers/a.pdf, page 3 (Results)"."""
-    label = one_line(first.source)
-    if first.page:
-        label += f", page {first.page}"
+    """Such as "papers/a.pdf, page 3 (Results)" or "Yang et al. (2024), Results, https://..."."""
+    where, paper = spot(first, last), first.reference
+    parts = [name_of(first), where, paper.link if paper else None]
+    return ", ".join(filter(None, parts))
+
+
+def name_of(citation: Citation) -> str:
+    return one_line(citation.reference.label if citation.reference else citation.source)
+
+
+def spot(first: Citation, last: Citation | None = None) -> str:
+    """The place within the document. A record's lines are not those of any file."""
+    section = first.section or ""
+    if len(section) > _LONGEST_SECTION:
+        section = f"{section[:_LONGEST_SECTION].rstrip()}..."
+    if first.reference:
+        return section
+    if first.time:
+        place, section = first.time, one_line(first.speaker or "")
+    elif first.page:
+        place = f"page {first.page}"
     elif last and last.line != first.line:
-        label += f", lines {first.line}-{last.line}"
-    elif first.line:
-        label += f", line {first.line}"
-    if section := first.section:
-        is_long = len(section) > _LONGEST_SECTION
-        label += f" ({section[:_LONGEST_SECTION].rstrip()}...)" if is_long else f" ({section})"
-    return label
+        place = f"lines {first.line}-{last.line}"
+    else:
+        place = f"line {first.line}"
+    return f"{place} ({section})" if section else place
+
+
+def markdown_name(citation: Citation, escape: Callable[[str], str]) -> str:
+    name, link = escape(name_of(citation)), citation.reference and citation.reference.link
+    return f"[{name}]({link})" if link else name
 
 
 def heading(answer: Answer) -> str:
@@ -90,6 +114,8 @@ def _mark_prefix(answer: Answer) -> str:
 
 
 def _same_place(earlier: Citation, later: Citation) -> bool:
-    if (earlier.page, earlier.section) != (later.page, later.section):
+    if (earlier.page, earlier.section, earlier.time) != (later.page, later.section, later.time):
         return False
+    if later.reference:
+        return True
     return earlier.line == later.line or 0 <= later.start - earlier.end <= _NEIGHBOURING

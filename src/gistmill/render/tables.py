@@ -55,10 +55,12 @@ def _text(table: Table) -> str:
 
 def _markdown(table: Table) -> str:
     rule = "|---|" + "--:|" * (len(table.header) - 1)
-    header, *rows = (f"| {' | '.join(map(_cell, row))} |" for row in (table.header, *table.rows))
+    header, *rows = (
+        f"| {' | '.join(map(markdown_cell, row))} |" for row in (table.header, *table.rows)
+    )
     return "\n".join([header, rule, *rows, "", *map(for_markdown, table.caption)]).rstrip()
 
 
-def _cell(text: str) -> str:
+def markdown_cell(text: str) -> str:
     """Even inside code, a bar would end the cell."""
     return for_markdown(text.replace("|", "¦"))

@@ -1,25 +1,45 @@
 """Search by meaning, with an embedding model."""
 
+from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from gistmill.document import Passage
+from gistmill.library import vectors
+from gistmill.library.entries import fingerprint
+from gistmill.library.shelf import Shelf
 from gistmill.library.store import Store
 from gistmill.models.checkpoint import Floats
 from gistmill.models.encoders import Embedder
 
-_embedded: WeakKeyDictionary[Store, dict[tuple[str, str], Floats]] = WeakKeyDictionary()
+_MOST_KEPT = 20_000
+_embedded: WeakKeyDictionary[Shelf, dict[tuple[str, str], Floats]] = WeakKeyDictionary()
 
 
-def search_by_meaning(
-    question: str, store: Store, embedder: Embedder
-) -> list[tuple[Passage, float]]:
-    """Every passage with its cosine to the question, nearest first."""
-    passages = list(store.passages())
-    known = _embedded.setdefault(store, {})
-    keys = [(embedder.name, passage.text_in_context) for passage in passages]
-    if new := [key for key in keys if key not in known]:
-        known.update(zip(new, embedder.embed([text for _, text in new]), strict=True))
-    cosines = np.stack([known[key] for key in keys]) @ embedder.embed([question])[0]
-    return [(passages[i], float(cosines[i])) for i in np.argsort(-cosines, kind="stable")]
+class MeaningSearch:
+    """One question against one store. What the store has not embedded is embedded now."""
+
+    def __init__(self, question: str, store: Store, embedder: Embedder) -> None:
+        self._store, self._embedder = store, embedder
+        self._is_stored = store.embedder() == embedder.name
+        self._wanted = embedder.embed([question])[0]
+
+    def nearest(self, count: int) -> tuple[list[Passage], int]:
+        """The closest passages, and how many could not be searched."""
+        if self._is_stored:
+            return vectors.nearest(self._store, self._wanted, count)
+        passages = list(self._store.passages())
+        order = np.argsort(-np.array(self.cosines(passages)), kind="stable")
+        return [passages[index] for index in order[:count]], 0
+
+    def cosines(self, passages: Sequence[Passage]) -> list[float]:
+        if len(known := _embedded.setdefault(self._store.shelf, {})) > _MOST_KEPT:
+            known = _embedded[self._store.shelf] = {}
+        keys = [(self._embedder.name, passage.text_in_context) for passage in passages]
+        for key in keys if self._is_stored else ():
+            if (vector := vectors.stored_vector(self._store, fingerprint(key[1]))) is not None:
+                known[key] = vector
+        if new := [key for key in keys if key not in known]:
+            known.update(zip(new, self._embedder.embed([text for _, text in new]), strict=True))
+        return [float(known[key] @ self._wanted) for key in keys]

@@ -73,14 +73,16 @@ class Shortlist:
         return mean_vector([hit.vector for hit in self.hits], weights)
 
     def add_by_meaning(self, embedder: str, *, required: bool) -> None:
-        if (count := self.store.passage_count()) > MOST_PASSAGES_BY_MEANING:
+        count = self.store.passage_count()
+        if count > MOST_PASSAGES_BY_MEANING and self.store.embedder() != embedder:
             self.notices.append(
                 f"The search was by words only: the sources have {count:,} passages, and search "
-                f"by meaning stops at {MOST_PASSAGES_BY_MEANING:,}. Try the sources' own wording."
+                f"by meaning stops at {MOST_PASSAGES_BY_MEANING:,}. Try the sources' own wording, "
+                "or `gistmill index --semantic`."
             )
             return
         from gistmill.models.encoders import load_embedder
-        from gistmill.retrieval.meaning import search_by_meaning
+        from gistmill.retrieval.meaning import MeaningSearch
 
         try:
             self.embedder = load_embedder(embedder)
@@ -89,11 +91,15 @@ class Shortlist:
                 raise
             self.notices.append(f"The search was by words only: {error.cause}")
             return
-        found = search_by_meaning(self.search.question, self.store, self.embedder)
-        self._add(within((passage for passage, _ in found[:_MOST_PASSAGES]), _WORDS_BY_MEANING))
-        cosines = {passage.text_in_context: cosine for passage, cosine in found}
-        for hit in self.hits:
-            hit.cosine = cosines[hit.passage.text_in_context]
+        search = MeaningSearch(self.search.question, self.store, self.embedder)
+        found, missing = search.nearest(_MOST_PASSAGES)
+        if missing:
+            self.notices.append(f"{missing:,} passages have no embedding yet; run index again.")
+        self._add(within(found, _WORDS_BY_MEANING))
+        for hit, cosine in zip(
+            self.hits, search.cosines([h.passage for h in self.hits]), strict=True
+        ):
+            hit.cosine = cosine
 
     def logits(self, texts: Sequence[tuple[str, Document]]) -> Sequence[float | None]:
         """The cross-encoder's score of each text. It reads none twice."""

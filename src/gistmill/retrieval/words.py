@@ -25,7 +25,7 @@ class WordSearch:
         self._store = store
         self._language_of = cache(store.language_of)
         self._passages_with = cache(store.passages_with)
-        self._passage_count = store.passage_count()
+        self._passage_count = store.all_passages_count()
         self._meanings: dict[str, str] = {}
         self._own_meanings: dict[str, dict[str, str]] = {}
         self._find_abbreviations(question)

@@ -89,5 +89,4 @@ def _fill(
 
 
 def _in_source_order(choices: list[Choice], store: Store) -> list[Choice]:
-    order = {document.id: index for index, (document, _) in enumerate(store.documents())}
-    return sorted(choices, key=lambda c: (order[c.sentence.document.id], c.sentence.start))
+    return sorted(choices, key=lambda c: (store.position_of(c.sentence.document), c.sentence.start))

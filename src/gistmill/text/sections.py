@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
+from gistmill.document import Role, Sentence
 from gistmill.text.languages import ENGLISH
 from gistmill.text.questions import question_terms
 from gistmill.text.terms import terms
@@ -22,6 +24,23 @@ _STOCK_SECTIONS = [
         "recommendations",
     )
 ]
+# The main parts of a paper, each with the other words that head it.
+_PARTS = {
+    term: term
+    for term in terms("abstract text references acknowledgements acknowledgments funding appendix")
+} | {
+    term: terms(names)[0]
+    for names in (
+        "background introduction context importance rationale motivation",
+        "objectives aims purpose goals hypothesis",
+        "methods methodology materials design setting participants patients interventions",
+        "results findings",
+        "discussion",
+        "conclusions interpretation implications concluding",
+    )
+    for term in terms(names)
+}
+_WITHIN_A_PART = frozenset(terms("and main principal key study authors remarks related work"))
 _NO_SUBJECT = frozenset(
     terms("used main key authors study paper report trial article drawn draw reached made")
 )
@@ -51,3 +70,26 @@ def section_asked_for(question: str) -> frozenset[str]:
     """For "What methods were used?", the terms that head such a section; mostly none."""
     subject = set(question_terms(question, ENGLISH)) - _NO_SUBJECT
     return next((names for names in _STOCK_SECTIONS if subject and subject <= names), frozenset())
+
+
+def section_topics(sentences: Sequence[Sentence]) -> list[str]:
+    """For each span, the terms of its heading and of its main part, between spaces."""
+    topics, own, part = [], " ", set[str]()
+    for sentence in sentences:
+        if sentence.role is Role.HEADING:
+            words = [term for term in terms(sentence.text) if not term.isdigit()]
+            named = {_PARTS[term] for term in words if term in _PARTS}
+            # "Patient outcomes" under Results opens no part; "Patients and methods" does.
+            if named and _WITHIN_A_PART.issuperset(set(words) - _PARTS.keys()):
+                part = named
+            own = f" {' '.join(sorted({*words, *part}))} "
+        topics.append(own)
+    return topics
+
+
+@lru_cache(maxsize=256)
+def topic_terms(name: str) -> list[str]:
+    """What a section of this name has among its topics. "Findings" are "results"."""
+    found = terms(name)
+    is_a_synonym = len(found) == 1 and _PARTS.get(found[0]) not in (None, "method")
+    return [_PARTS[found[0]]] if is_a_synonym else found

@@ -7,12 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gistmill.cli.options import (
-    Command,
-    datasets_argument,
-    format_option,
-    seed_option,
-)
+from gistmill.cli.options import datasets_argument, format_option, seed_option, together
 from gistmill.cli.output import show, show_json, warn
 
 if TYPE_CHECKING:
@@ -23,15 +18,6 @@ Decorator = Callable[[Any], Any]
 Settings = dict[str, Any]
 Data = dict[str, list["Cluster"]]
 Work = Callable[["Job"], "Stage"]
-
-
-def together(*options: Decorator) -> Callable[[Command], Command]:
-    def decorate(command: Command) -> Command:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return decorate
 
 
 def count(name: str, default: int | None, help: str, least: int = 1) -> Decorator:

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from gistmill.cli.options import together
 from gistmill.cli.train.job import (
     Data,
     Decorator,
@@ -12,7 +13,6 @@ from gistmill.cli.train.job import (
     choice,
     count,
     job_options,
-    together,
     train_into,
     validation_option,
 )

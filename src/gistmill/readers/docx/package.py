@@ -8,11 +8,12 @@ from urllib.parse import unquote
 
 from lxml import etree
 
+from gistmill import limits
 from gistmill.errors import UnreadableError
 
 Element = etree._Element
 
-_MAX_PART_SIZE = 100 * 2**20
+_SIZE_OF_A_TREE = 5  # in memory, as a multiple of its XML
 _COMPOUND_FILE_MARK = b"\xd0\xcf\x11\xe0"
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 _SAVE_AGAIN = "open it in Word and save it again as .docx"
@@ -57,11 +58,7 @@ class Package:
         entry = self._entries.get(name.lower()) or self._entries.get(unquote(name).lower())
         if entry is None:
             return None
-        if entry.file_size > _MAX_PART_SIZE:
-            raise UnreadableError(
-                f"its text would unpack to {entry.file_size // 2**20} MB",
-                "split it into smaller documents",
-            )
+        limits.UNPACKED_SIZE.check_file(_SIZE_OF_A_TREE * entry.file_size, "it unpacks to")
         parser = etree.XMLParser(
             resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
         )

@@ -6,6 +6,7 @@ from contextlib import closing
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from gistmill import limits
 from gistmill.errors import UnreadableError
 from gistmill.readers.pdf.cues import LIST_MARKER
 from gistmill.readers.pdf.glyphs import GAP, Glyphs, upright
@@ -23,6 +24,7 @@ _LOCKED = "it is protected by a password", "save a copy without one, for example
 def extract_pages(data: bytes) -> tuple[list[Page], str]:
     """The pages, and the title in the file's metadata."""
     with _PDFIUM, closing(_open(data)) as pdf:
+        limits.PAGES.check_file(len(pdf), "it has")
         try:
             pages = [_extract_page(pdf, index) for index in range(len(pdf))]
         except pdfium.PdfiumError as error:

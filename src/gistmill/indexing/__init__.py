@@ -1,0 +1,1 @@
+"""Build and refresh a library file."""

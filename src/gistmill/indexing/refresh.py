@@ -1,0 +1,126 @@
+"""Bring a library up to date with its sources, in steps that each leave it whole."""
+
+import hashlib
+import os
+import sqlite3
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from gistmill.answer import Skipped
+from gistmill.indexing.files import Files, Known
+from gistmill.indexing.parsing import DEFAULT_SECONDS, Parsed, Task, batches, parse_batch
+from gistmill.library.database import is_library, transaction
+from gistmill.progress import track
+from gistmill.readers.sources import load
+from gistmill.readers.walk import STANDARD_INPUT, Found, walk
+from gistmill.workers.crews import Crew
+from gistmill.workers.isolation import end_children
+
+_NEVER_TABLES = (".pdf", ".docx")
+
+
+@dataclass
+class Report:
+    """Counts of files. `missing` are gone from sources that were not named, and were kept."""
+
+    read: int = 0
+    unchanged: int = 0
+    removed: int = 0
+    missing: int = 0
+    not_found: list[Skipped] = field(default_factory=list)
+
+
+class _Origin(NamedTuple):
+    root: str
+    digest: str
+
+
+@dataclass
+class Refresh:
+    database: sqlite3.Connection
+    crew: Crew
+    text_column: str | None = None
+    seconds: float = DEFAULT_SECONDS
+    report: Report = field(default_factory=Report)
+
+    def __post_init__(self) -> None:
+        self._files = Files(self.database)
+
+    def read(self, sources: Sequence[str]) -> None:
+        """With no sources, those that were named before."""
+        origins: deque[tuple[Task, _Origin]] = deque()
+
+        def tasks() -> Iterator[Task]:
+            for task, origin in self._changed(sources or self._files.roots()):
+                origins.append((task._replace(data=b""), origin))
+                yield task
+
+        try:
+            for results in self.crew.map(parse_batch, batches(tasks()), self.seconds):
+                with transaction(self.database):
+                    for parsed in results:
+                        task, (root, digest) = origins.popleft()
+                        self._files.store(task.file, root, digest, task.text_column, parsed)
+                    self._files.writer.settle()
+                self.report.read += len(results)
+        finally:
+            end_children()
+
+    def prune(self, sources: Sequence[str]) -> None:
+        """A named folder that is itself missing may only be unplugged, so its files stay."""
+        named = [os.path.realpath(source) for source in sources if source != STANDARD_INPUT]
+        roots = [root for root in named if Path(root).exists() or Path(root).suffix]
+        gone, self.report.missing = self._files.gone(roots if sources else self._files.roots())
+        with transaction(self.database):
+            for number in gone:
+                self._files.remove(number)
+            self._files.writer.settle()
+        self.report.removed = len(gone)
+
+    def _changed(self, sources: Sequence[str]) -> Iterator[tuple[Task, _Origin]]:
+        seen: set[str] = set()
+        for source in sources:
+            root = source if source == STANDARD_INPUT else os.path.realpath(source)
+            stale = list(self._stale(source, seen))
+            if stale:
+                self._files.add_root(root)
+            for file in track(stale, "Indexing", len(stale)):
+                yield from self._task(file, root)
+
+    def _stale(self, source: str, seen: set[str]) -> Iterator[Found]:
+        for file in walk(source, seen):
+            if isinstance(file, Skipped):
+                self.report.not_found.append(file)
+                continue
+            known = self._files.known(file)
+            if known and known.stamp == file.stamp and self._was_read_well(file, known):
+                self.report.unchanged += 1
+            elif file.is_named and is_library(file.path):
+                advice = "it is a library; index its sources, or name both to ask"
+                self.report.not_found.append(Skipped(file.source, advice))
+            else:
+                yield file
+
+    def _task(self, file: Found, root: str) -> Iterator[tuple[Task, _Origin]]:
+        """None if the file cannot be loaded, or was only touched."""
+        known = self._files.known(file)
+        column = self.text_column or (known.text_column if known else None)
+        if isinstance(data := load(file), Skipped):
+            with transaction(self.database):
+                self._files.store(file, root, "", column, Parsed(skipped=[data], patience=0))
+            return
+        digest = hashlib.sha256(data).hexdigest()[:32]
+        if known and known.digest == digest and self._was_read_well(file, known):
+            self._files.restamp(known.number, file.stamp)
+            self.report.unchanged += 1
+            return
+        file = file._replace(real=digest) if file.path == STANDARD_INPUT else file
+        yield Task(file, data, column), _Origin(root, digest)
+
+    def _was_read_well(self, file: Found, known: Known) -> bool:
+        is_same_column = self.text_column in (None, known.text_column)
+        had_time = known.patience is None or known.patience >= self.seconds
+        return had_time and (is_same_column or file.path.lower().endswith(_NEVER_TABLES))

@@ -1,0 +1,75 @@
+"""The part of a library that a question is asked of."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import Any
+
+from gistmill.errors import GistmillError
+from gistmill.text.sections import topic_terms
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Years are inclusive. `only` has patterns for sources, and `document` is an id."""
+
+    since: int | None = None
+    until: int | None = None
+    only: tuple[str, ...] = ()
+    sections: tuple[str, ...] = ()
+    document: str | None = None
+
+    @classmethod
+    def of(
+        cls,
+        since: int | None,
+        until: int | None,
+        only: str | Iterable[str],
+        section: str | Iterable[str],
+    ) -> "Scope":
+        """From options as they are given: one or several, and sections with commas between."""
+        patterns, lists = (
+            (value,) if isinstance(value, str) else tuple(value) for value in (only, section)
+        )
+        names = (name.strip() for names in lists for name in names.split(","))
+        return cls(since, until, patterns, tuple(filter(None, names)))
+
+    def __post_init__(self) -> None:
+        for year in (self.since, self.until):
+            if year is not None and not (isinstance(year, int) and 0 <= year <= 9999):
+                raise GistmillError(f"{year!r} is not a year.", "Give one such as 2020.")
+        if self.since is not None and self.until is not None and self.since > self.until:
+            raise GistmillError(f"no year is from {self.since} to {self.until}.", "Swap the two.")
+        if blank := [name for name in self.sections if not topic_terms(name)]:
+            raise GistmillError(f"{blank[0]!r} names no section.", "Give one such as results.")
+
+    def of_documents(self) -> tuple[str, dict[str, Any]]:
+        """A condition on the table of documents, with its parameters."""
+        patterns = {f"only{number}": pattern for number, pattern in enumerate(self.only)}
+        conditions = {
+            "is_shown": True,
+            "year >= :since": self.since is not None,
+            "year <= :until": self.until is not None,
+            "id = :document": self.document is not None,
+            f"({' OR '.join(f'matches(source, :{name})' for name in patterns)})": patterns,
+        }
+        values = {"since": self.since, "until": self.until, "document": self.document, **patterns}
+        return " AND ".join(sql for sql, applies in conditions.items() if applies), values
+
+    def of_passages(self) -> str:
+        """A condition on the table of passages. Terms are letters and digits, so safe in SQL."""
+        each = (" AND ".join(f"instr(topics, '{t}')" for t in wanted) for wanted in self._topics())
+        return f"({' OR '.join(each) or 1})"
+
+    def has_topics(self, topics: str) -> bool:
+        return any(all(term in topics for term in wanted) for wanted in self._topics())
+
+    def _topics(self) -> Iterator[list[str]]:
+        return ([f" {term} " for term in topic_terms(name)] for name in self.sections)
+
+
+def matches(source: str, pattern: str) -> bool:
+    """Against the whole path, or any run of its parts: a name, or a folder."""
+    path = source.replace("\\", "/").lower()
+    wanted = pattern.replace("\\", "/").lower().removeprefix("./").replace("**/", "*").strip("/")
+    return fnmatchcase(f"/{path}/", f"*/{wanted}/*") or f"/{wanted}/" in f"/{path}/"

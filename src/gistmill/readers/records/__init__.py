@@ -1,0 +1,1 @@
+"""Files of many records: exports from literature databases, tables and JSON Lines."""

@@ -1,0 +1,51 @@
+"""Authors as each database lists them, turned into "Surname, Given" where that can be told."""
+
+import re
+
+from gistmill.document import one_line
+
+_INITIALS = r"(?:[^\W\d_a-zß-ÿ]\.?[ -]?){1,4}"
+_ENDS_IN_INITIALS = re.compile(rf"(.*[^\W\d_A-Z].*?) ({_INITIALS})(?: (?:Jr|Sr|[23][nr]d)\.?)?")
+_SCOPUS_ID = re.compile(r" \(\d+\)")
+_PARTICLES = frozenset("van von de der den del della di da dos du la le el al bin ter ten".split())
+_A_BODY = re.compile(
+    r"\b(?:Group|Consortium|Committee|Organi[sz]ation|Association|Society|Institute|Investigators"
+    r"|Collaborat\w+|Network|Team|Cent(?:er|re)s?|Council|Agency|University)\b"
+)
+_NOBODY = frozenset({"", "et al", "et al.", "others", "[No author name available]"})
+
+
+def split_authors(text: str) -> list[str]:
+    parts = re.split(r"[;\n|]", _SCOPUS_ID.sub("", text))
+    if not parts[1:] and not (_A_BODY.search(text) and "," not in text):
+        parts = re.split(r",? (?:and|&) ", parts[0])
+    names = (name for part in parts for name in _by_commas(one_line(part)))
+    return [_surname_first(name) for name in names if name not in _NOBODY]
+
+
+def _by_commas(text: str) -> list[str]:
+    """A comma may part two authors, or a surname from its initials."""
+    parts = [part.strip() for part in text.split(",") if part.strip()]
+    if len(parts) % 2 == 0 and all(re.fullmatch(_INITIALS, part) for part in parts[1::2]):
+        return [
+            f"{surname}, {given}" for surname, given in zip(parts[::2], parts[1::2], strict=True)
+        ]
+    is_a_list = parts and (
+        _ENDS_IN_INITIALS.fullmatch(parts[0])
+        or (
+            all(" " in part and part.split()[0].lower() not in _PARTICLES for part in parts)
+            and (parts[2:] or not parts[-1].endswith("."))
+        )
+    )
+    return parts if is_a_list else [", ".join(parts)]
+
+
+def _surname_first(name: str) -> str:
+    if "," in name or " " not in name or _A_BODY.search(name):
+        return name
+    if match := _ENDS_IN_INITIALS.fullmatch(name):
+        initials = match[2].rstrip(".") if match[2][:2].isalpha() else match[2]  # "RE." ends a list
+        return f"{match[1]}, {initials}"
+    words = name.split()
+    start = next((at for at, word in enumerate(words) if at and word in _PARTICLES), -1)
+    return f"{' '.join(words[start:])}, {' '.join(words[:start])}"

@@ -1,0 +1,65 @@
+"""BibTeX, by way of bibtexparser."""
+
+import logging
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from bibtexparser.entrypoint import parse_string
+from bibtexparser.model import Entry, ParsingFailedBlock
+from pylatexenc.latex2text import LatexNodes2Text
+
+from gistmill.document import Document, one_line
+from gistmill.errors import UnreadableError
+from gistmill.readers.records.record import record_document
+
+_NAMES = {
+    "title": "title",
+    "abstract": "abstract",
+    "year": "year date",
+    "journal": "journal journaltitle booktitle",
+    "volume": "volume",
+    "issue": "number",
+    "pages": "pages",
+}
+_VERBATIM = {"doi": "doi", "pmid": "pmid note", "url": "url"}
+# Exports leave these bare. To LaTeX, a % would be a comment, and take the rest of the line.
+_BARE_SIGN = re.compile(r"(?<!\\)(?:[%&#]|\$(?=\d[\d,.]*(?:\s|$)))")
+_ABOUT = re.compile(r"(?<![\w\\.])~(?=\d)")
+_AND = re.compile(r"\s+and\s+(?![^{}]*\})")
+
+
+def read_bibtex(text: str) -> Iterator[Document | UnreadableError | None]:
+    for name in ("bibtexparser", "pylatexenc"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    for block in parse_string(text).blocks:
+        entry = getattr(block, "ignore_error_block", None) or block  # a repeated key does no harm
+        if isinstance(entry, Entry):
+            yield _document({field.key.lower(): _unwrapped(field.value) for field in entry.fields})
+        elif isinstance(entry, ParsingFailedBlock):
+            line = (entry.start_line or 0) + 1
+            yield UnreadableError(f"its entry at line {line} is malformed", "check its braces")
+
+
+def _document(values: dict[str, str]) -> Document | None:
+    def found(names: str) -> list[str]:
+        return [values[name] for name in names.split() if name in values]
+
+    fields = {field: list(map(_from_latex, found(names))) for field, names in _NAMES.items()}
+    fields |= {f: [v.replace("\\", "") for v in found(names)] for f, names in _VERBATIM.items()}
+    fields["authors"] = list(map(_from_latex, _AND.split(one_line(values.get("author", "")))))
+    return record_document(fields)
+
+
+def _unwrapped(value: Any) -> str:
+    text = str(value)
+    return text[1:-1] if text[:1] == text[-1:] == '"' else text
+
+
+def _from_latex(text: str) -> str:
+    text = one_line(text)
+    if not re.search(r"[\\{$~]|--", text):
+        return text
+    escaped = _ABOUT.sub("∼", _BARE_SIGN.sub(r"\\\g<0>", text))
+    escaped = escaped.replace(r"\textbraceleft{}", r"\{").replace(r"\textbraceright{}", r"\}")
+    return str(LatexNodes2Text().latex_to_text(escaped))

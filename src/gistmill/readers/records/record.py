@@ -1,0 +1,67 @@
+"""One record of an export, whatever its format, as a document."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+from urllib.parse import unquote
+
+from gistmill.document import Document, Role, one_line
+from gistmill.readers.builder import DocumentBuilder
+from gistmill.readers.paragraphs import Paragraph
+from gistmill.readers.records.abstracts import abstract_paragraphs
+from gistmill.readers.records.authors import split_authors
+from gistmill.readers.records.markup import plain_text
+
+# Each field's values as the file has them, the most trusted first.
+Fields = Mapping[str, Sequence[str]]
+
+_PATTERNS = {
+    "year": re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?=\D|$|[01]\d[0-3]\d\b)"),
+    "doi": re.compile(r"\b10\.\d{4,9}/[^\s\"&?]*[^\s\"&?.,;]"),
+    "pmid": re.compile(
+        r"(?:^|PMID:? ?|pubmed/|pubmed\.ncbi\.nlm\.nih\.gov/)(\d{1,8})(?:\.0)?(?![\w.-])"
+    ),
+    "url": re.compile(r"https?://[^\s\"<>]+"),
+}
+_PLAIN_FIELDS = ("journal", "volume", "issue", "pages")
+
+
+def record_document(fields: Fields, body: Iterable[Paragraph] | None = None) -> Document | None:
+    """None if there is neither title nor text. `body` stands in for a plain "abstract" field."""
+    title = one_line(plain_text(_first(fields, "title"))) or None
+    if body is None:
+        body = abstract_paragraphs(plain_text(_first(fields, "abstract")))
+    paragraphs = [paragraph for paragraph in body if paragraph.text]
+    has_text = any(paragraph.role.is_evidence for paragraph in paragraphs)
+    if not (title or has_text):
+        return None
+    builder = DocumentBuilder()
+    if title:  # it can be quoted only if it is all there is
+        builder.add(title, Role.ASIDE if has_text else Role.PROSE)
+    for text, role, _ in paragraphs:
+        builder.add(text, role)
+    metadata = _metadata(fields) | ({} if has_text else {"title_only": True})
+    return builder.build(title, metadata, is_record=True)
+
+
+def _metadata(fields: Fields) -> dict[str, Any]:
+    links = [unquote(link) for link in fields.get("url", ())]
+    year = _find("year", fields.get("year", ()))
+    found = {
+        "authors": [name for names in fields.get("authors", ()) for name in split_authors(names)],
+        "year": year and int(year),
+        **{name: one_line(plain_text(_first(fields, name))) for name in _PLAIN_FIELDS},
+        "doi": _find("doi", [*fields.get("doi", ()), *(url for url in links if "doi.org/" in url)]),
+        "pmid": _find("pmid", [*fields.get("pmid", ()), *links]),
+        "url": _find("url", fields.get("url", ())),
+    }
+    return {name: value for name, value in found.items() if value}
+
+
+def _first(fields: Fields, name: str) -> str:
+    return next((value.strip() for value in fields.get(name, ()) if value.strip()), "")
+
+
+def _find(name: str, values: Iterable[str]) -> str | None:
+    matches = (_PATTERNS[name].search(value.strip()) for value in values)
+    return next((match[match.lastindex or 0] for match in matches if match), None)

@@ -1,0 +1,1 @@
+"""Spread work over cores or a cluster, and keep a crash from spreading."""
