@@ -25,4 +25,4 @@ class UnreadableError(GistmillError):
 
 
 class ModelError(GistmillError):
-    """A model cannot be downloaded, converted or loaded."""
+    """A model cannot be downloaded, converted, loaded or reached."""

@@ -6,6 +6,7 @@ from gistmill import limits
 from gistmill.errors import GistmillError
 
 DEFAULT_WORDS = 250
+_LEAST_DEPTH = 400
 _PAPER_LENGTHS = {"summary": 6, "factoid": 2, "yesno": 2, "list": 3}
 
 
@@ -63,6 +64,11 @@ class Budget:
     def expected_words(self) -> int:
         """About how much text an answer can take."""
         return 30 * self.sentences if self.sentences else self.words or DEFAULT_WORDS
+
+    @property
+    def depth(self) -> int:
+        """The words to rank for. It is all that a ranking knows of the length."""
+        return max(_LEAST_DEPTH, self.expected_words)
 
     def for_query(self, query: Query) -> "Budget":
         return replace(self, sentences=paper_length(query)) if self.by_type else self

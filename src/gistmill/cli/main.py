@@ -18,6 +18,7 @@ from gistmill.cli.output import warn
 from gistmill.cli.read import read
 from gistmill.cli.rouge import rouge
 from gistmill.cli.run import run
+from gistmill.cli.serve import mcp, serve
 from gistmill.cli.train.group import train
 from gistmill.errors import GistmillError
 
@@ -48,7 +49,21 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[ask, summarize, read, index, run, evaluate, rouge, correlate, mask, train, models],
+    commands=[
+        ask,
+        summarize,
+        read,
+        index,
+        serve,
+        mcp,
+        run,
+        evaluate,
+        rouge,
+        correlate,
+        mask,
+        train,
+        models,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="gistmill")

@@ -74,9 +74,7 @@ scope_options = together(
     ),
     text_column_option,
 )
-answer_options = together(
-    click.option("--words", type=click.IntRange(min=1), metavar="N", help="Say at most N words."),
-    click.option("--sentences", type=click.IntRange(min=1), metavar="N", help="Say N sentences."),
+model_options = together(
     click.option(
         "--model",
         metavar="DIR_OR_HUB_ID",
@@ -88,11 +86,6 @@ answer_options = together(
         help="Always search by meaning too, with this embedding model.",
     ),
     click.option(
-        "--style",
-        type=click.Choice(["extractive", "abstractive"]),
-        help="Quote whole sentences (the default), or write prose and check it against them.",
-    ),
-    click.option(
         "--generator",
         metavar="DIR_OR_HUB_ID",
         help="Write with this BART, T5 or folder from train; or with this model of the endpoint.",
@@ -102,6 +95,16 @@ answer_options = together(
         metavar="URL",
         help="Write with an OpenAI-compatible server, which is sent the evidence.",
     ),
+)
+answer_options = together(
+    click.option("--words", type=click.IntRange(min=1), metavar="N", help="Say at most N words."),
+    click.option("--sentences", type=click.IntRange(min=1), metavar="N", help="Say N sentences."),
+    click.option(
+        "--style",
+        type=click.Choice(["extractive", "abstractive"]),
+        help="Quote whole sentences (the default), or write prose and check it against them.",
+    ),
+    model_options,
 )
 
 

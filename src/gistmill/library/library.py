@@ -44,8 +44,7 @@ class Library:
                     if isinstance(entry, Skipped):
                         self._skipped[entry] = None
                     elif not self._holds(entry):
-                        (last,) = database.execute("SELECT max(number) FROM documents").fetchone()
-                        writer.add(entry_of(entry), place=f"{last or 0:012}")
+                        writer.append(entry_of(entry))
                 writer.settle()
         finally:
             self._skipped = {s: None for s in earlier if s.source not in read} | self._skipped

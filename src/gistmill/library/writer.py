@@ -16,8 +16,13 @@ class Writer:
         self._execute, self._executemany = database.execute, database.executemany
         self._unsettled: set[str] = set()
 
-    def add(self, entry: Entry, place: str, file: int | None = None) -> None:
-        """An id that is taken gets a number: two exports may both count from 1."""
+    def append(self, entry: Entry) -> str:
+        """Add it after all the others."""
+        (last,) = self._execute("SELECT max(number) FROM documents").fetchone()
+        return self.add(entry, place=f"~{last or 0:012}")
+
+    def add(self, entry: Entry, place: str, file: int | None = None) -> str:
+        """Gives its id. One that is taken gets a number: two exports may both count from 1."""
         names = (entry.id + f"#{number}" * (number > 1) for number in count(1))
         taken = "SELECT 1 FROM documents WHERE id = ?"
         name = next(name for name in names if not self._execute(taken, (name,)).fetchone())
@@ -36,17 +41,21 @@ class Writer:
             self._unsettled |= keys
         else:
             self._post(number, entry.postings)
+        return name
 
     def remove_file(self, file: int) -> None:
         """Its documents, that is."""
         query = "SELECT number FROM documents WHERE file = ?"
         for (number,) in self._execute(query, (file,)).fetchall():
-            keys = self._execute("SELECT key FROM paper_keys WHERE document = ?", (number,))
-            self._unsettled.update(key for (key,) in keys)
-            self._unpost(number)
-            self._execute("DELETE FROM paper_keys WHERE document = ?", (number,))
-            self._execute("DELETE FROM bodies WHERE document = ?", (number,))
-            self._execute("DELETE FROM documents WHERE number = ?", (number,))
+            self.remove(number)
+
+    def remove(self, document: int) -> None:
+        keys = self._execute("SELECT key FROM paper_keys WHERE document = ?", (document,))
+        self._unsettled.update(key for (key,) in keys)
+        self._unpost(document)
+        self._execute("DELETE FROM paper_keys WHERE document = ?", (document,))
+        self._execute("DELETE FROM bodies WHERE document = ?", (document,))
+        self._execute("DELETE FROM documents WHERE number = ?", (document,))
 
     def settle(self) -> None:
         """Show the fullest copy of each paper that gained or lost one."""

@@ -33,7 +33,7 @@ def rank_bm25(query: Query, store: Store, settings: Settings) -> Ranking:
     if overview := rank_overview(query, store, settings):
         return overview
     shortlist = Shortlist(store, WordSearch(query.wording or "", store), cross_encoder=None)
-    shortlist.add_by_words(settings.budget.expected_words)
+    shortlist.add_by_words(settings.budget.depth)
     return _rank(shortlist, settings)
 
 
@@ -52,7 +52,7 @@ def default_shortlist(question: str, store: Store, settings: Settings) -> Shortl
             f"The default model is English, so this {language.title()} was ranked by words alone; "
             f"for meaning, add --embedder {MULTILINGUAL_EMBEDDER}"
         )
-    shortlist.add_by_words(settings.budget.expected_words)
+    shortlist.add_by_words(settings.budget.depth)
     if found := confidence.found_something_good(shortlist):
         shortlist.add_by_feedback()
     if embedder:

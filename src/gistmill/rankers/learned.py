@@ -20,7 +20,7 @@ from gistmill.rankers.genre import is_exposition
 from gistmill.rankers.ranking import Candidate
 from gistmill.rankers.relevance import matching
 from gistmill.rankers.signals import GROUPS, MATCH, described
-from gistmill.request import Budget, Settings
+from gistmill.request import Settings
 from gistmill.retrieval.shortlist import Shortlist
 from gistmill.text.words import count_words
 
@@ -40,15 +40,14 @@ def rank_learned(
     options = describe_options(kept, scored, shortlist)
     steps = list(Plan(model.scorer, options))
     ordered = [kept[step.option] for step in steps]
-    answer = _answer(
-        ordered, model.length(steps), settings.budget, strictly=is_exposition(shortlist)
-    )
+    answer = _answer(ordered, model.length(steps), strictly=is_exposition(shortlist))
     influences = list(_influences(model.scorer, options)) if settings.explain else None
     return [
         replace(
             candidate,
             score=step.worth,
             relevant=candidate.sentence in answer,
+            in_reserve=candidate.relevant and candidate.sentence not in answer,
             influences=influences[step.option] if influences else {},
             reason=answer.get(candidate.sentence, ""),
         )
@@ -86,9 +85,7 @@ def _load(folder: Path, _saved_at: int) -> Default:
     return model
 
 
-def _answer(
-    ordered: Sequence[Candidate], length: int, budget: Budget, *, strictly: bool
-) -> dict[Sentence, str]:
+def _answer(ordered: Sequence[Candidate], length: int, *, strictly: bool) -> dict[Sentence, str]:
     """The sentences before the stop, if they are about the question; and others, with the reason.
 
     The networks only compare candidates, so they cannot tell when the second best is unrelated.
@@ -102,8 +99,6 @@ def _answer(
             taken.setdefault(sentence, "It completes a list.")
         elif strictly and sum(lengths) < _LEAST_WORDS_OF_EXPOSITION:
             taken.setdefault(sentence, "It rounds out a short answer.")
-        elif not budget.allows(min(lengths), 1):
-            taken.setdefault(sentence, "The better sentences are too long.")
     return taken
 
 

@@ -25,7 +25,6 @@ _STATES_THE_POINT = re.compile(
     r"\b(?:[Ww]e (?:propose|present|introduce|show|find|found|conclude|report|agreed|decided)"
     r"|[Ii]n (?:this (?:paper|work|study|report)|conclusion|summary))\b"
 )
-_MOST_CANDIDATES = 300
 _SHARE_OF_THE_SOURCES = 0.25
 _RELEVANT_WITHIN = 0.2
 _LEAST_WORDS = 50
@@ -75,7 +74,7 @@ def _rank(store: Store, settings: Settings, is_wanted: Callable[[Sentence], bool
     total = sum(count_words(sentence.text) for sentence, _, _ in placed)
     room = min(_ENOUGH_WORDS, max(_LEAST_WORDS, _SHARE_OF_THE_SOURCES * total))
     candidates: list[Candidate] = []
-    for candidate in ranked[: max(_MOST_CANDIDATES, settings.budget.expected_words)]:
+    for candidate in ranked[: settings.budget.depth]:
         near_the_top = len(candidates) < 3 or candidate.score > ranked[2].score - _RELEVANT_WITHIN
         candidates.append(replace(candidate, relevant=room > 0 and near_the_top))
         room -= count_words(candidate.sentence.text)

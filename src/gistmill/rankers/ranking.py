@@ -15,6 +15,7 @@ class Candidate:
 
     `influences` say in words what raised or lowered its score, and by how much.
     `reason` is why it is relevant, if not for its score.
+    One `in_reserve` answers too, and is said if the better ones do not fit.
     """
 
     sentence: Sentence
@@ -23,6 +24,7 @@ class Candidate:
     signals: Mapping[str, float] = field(default_factory=dict)
     influences: Mapping[str, float] = field(default_factory=dict)
     reason: str = ""
+    in_reserve: bool = False
 
 
 @dataclass(frozen=True)

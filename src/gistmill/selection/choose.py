@@ -1,13 +1,13 @@
 """Fill a budget with sentences that read well together."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from gistmill.document import Sentence
 from gistmill.library.store import Store
 from gistmill.rankers.ranking import Candidate, Ranking
-from gistmill.request import Query, Settings
+from gistmill.request import Budget, Query, Settings
 from gistmill.selection.claims import Claim
 from gistmill.text.terms import terms
 from gistmill.text.words import count_words
@@ -34,7 +34,7 @@ def choose_readable(
 ) -> list[Choice]:
     """Say each thing once, keep sentences with those they lean on, and order for reading."""
     draft = _Draft(store, settings)
-    relevant = [candidate for candidate in ranking.candidates if candidate.relevant]
+    relevant = _relevant(ranking, settings.budget)
     for candidate in relevant:
         if draft.offer(candidate):
             # One side of a disagreement would mislead, so the other comes next whatever its score.
@@ -60,6 +60,15 @@ def choose_readable(
         Choice(s, draft.scores[s], draft.repeats_of(s), draft.reasons[s])
         for s in _reading_order(draft.scores)
     ]
+
+
+def _relevant(ranking: Ranking, budget: Budget) -> list[Candidate]:
+    relevant = [candidate for candidate in ranking.candidates if candidate.relevant]
+    for reserve in (candidate for candidate in ranking.candidates if candidate.in_reserve):
+        if any(budget.allows(count_words(c.sentence.text), 1) for c in relevant):
+            break
+        relevant.append(replace(reserve, reason="The better sentences are too long."))
+    return relevant
 
 
 @dataclass

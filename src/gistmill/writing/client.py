@@ -6,13 +6,13 @@ import os
 import time
 import urllib.request
 from http.client import HTTPException
-from ipaddress import ip_address
 from typing import Any
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 
+from gistmill.addresses import is_loopback
 from gistmill.document import one_line
-from gistmill.errors import GistmillError
+from gistmill.errors import GistmillError, ModelError
 
 KEY, TIMEOUT = "GISTMILL_API_KEY", "GISTMILL_ENDPOINT_TIMEOUT"
 _SECONDS = 120
@@ -32,7 +32,7 @@ class Client:
     def __init__(self, url: str) -> None:
         self._base, host = _base_and_host(url)
         self._key, self._seconds = _key_for(host), _timeout()
-        proxies = urllib.request.ProxyHandler({} if _is_loopback(host) else None)
+        proxies = urllib.request.ProxyHandler({} if is_loopback(host) else None)
         self._opener = urllib.request.build_opener(proxies, _NoRedirects)
 
     def get(self, path: str) -> Any:
@@ -42,7 +42,7 @@ class Client:
         return self._call(path, json.dumps(body).encode(), _WAITS, self._seconds)
 
     def error(self, fault: str, remedy: str) -> GistmillError:
-        return GistmillError(self._scrubbed(f"the endpoint {self._base} {fault}."), remedy)
+        return ModelError(self._scrubbed(f"the endpoint {self._base} {fault}."), remedy)
 
     def malformed(self, fault: str) -> GistmillError:
         remedy = "Check that it serves OpenAI's chat completions there."
@@ -122,7 +122,7 @@ def _base_and_host(url: str) -> tuple[str, str]:
 
 def _key_for(host: str) -> str:
     """OpenAI's own variable is not handed to other people's servers."""
-    is_trusted = host == "api.openai.com" or _is_loopback(host)
+    is_trusted = host == "api.openai.com" or is_loopback(host)
     key = os.environ.get(KEY) or (os.environ.get("OPENAI_API_KEY", "") if is_trusted else "")
     if not (key.strip().isascii() and key.strip().isprintable()):
         raise GistmillError("the API key has characters that no key has.", f"Set {KEY} afresh.")
@@ -137,10 +137,3 @@ def _timeout() -> float:
     if not 0 < seconds < math.inf:
         raise GistmillError(f"{TIMEOUT} is not a number of seconds.", "Set it as in 300.")
     return seconds
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return host == "localhost" or ip_address(host).is_loopback
-    except ValueError:
-        return False

@@ -14,7 +14,7 @@ from gistmill.readers.pdf.page import Line, Page
 from gistmill.readers.pdf.runs import Run
 
 # PDFium allows one call at a time in a process, even on different documents.
-_PDFIUM = threading.Lock()
+PDFIUM_LOCK = threading.Lock()
 
 _DAMAGED = "it is damaged or cut off", "download or export it again"
 _NO_PAGES = "it has no pages", "export it again"
@@ -23,7 +23,7 @@ _LOCKED = "it is protected by a password", "save a copy without one, for example
 
 def extract_pages(data: bytes) -> tuple[list[Page], str]:
     """The pages, and the title in the file's metadata."""
-    with _PDFIUM, closing(_open(data)) as pdf:
+    with PDFIUM_LOCK, closing(_open(data)) as pdf:
         limits.PAGES.check_file(len(pdf), "it has")
         try:
             pages = [_extract_page(pdf, index) for index in range(len(pdf))]
@@ -59,7 +59,7 @@ def _extract_page(pdf: pdfium.PdfDocument, index: int) -> Page:
         left, bottom, right, top = page.get_bbox()
         edges = sorted((upright(left, top, turns)[1], upright(right, bottom, turns)[1]))
         has_image = not pieces and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
-        return Page(index + 1, edges[0], edges[1], pieces, is_scan=has_image)
+        return Page(index + 1, edges[0], edges[1], pieces, has_image, turns)
 
 
 def _length(runs: list[Run]) -> int:

@@ -49,6 +49,7 @@ class Page:
     bottom: float
     pieces: list[Line]
     is_scan: bool = False
+    turns: int = 0  # of its text, as `upright` takes them
 
 
 class Column(NamedTuple):

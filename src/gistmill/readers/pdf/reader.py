@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from gistmill.document import Document, Role
 from gistmill.errors import UnreadableError
@@ -14,14 +14,27 @@ from gistmill.readers.pdf.flow import rejoin
 from gistmill.readers.pdf.furniture import remove_furniture
 from gistmill.readers.pdf.headings import declared_title, title_paragraph
 from gistmill.readers.pdf.hyphenation import LineJoiner
-from gistmill.readers.pdf.page import Page, body_size
+from gistmill.readers.pdf.page import Line, Page, body_size
 from gistmill.readers.pdf.paragraphs import Kind, Paragraph, paragraphs_of
 from gistmill.readers.pdf.roles import assign_kinds
 
 _ROLES = {Kind.PROSE: Role.PROSE, Kind.ITEM: Role.ITEM, Kind.HEADING: Role.HEADING}
 
 
+class PlacedLine(NamedTuple):
+    """A line of a page, and the stretch of the document's text that it became."""
+
+    start: int
+    end: int
+    page: Page
+    line: Line
+
+
 def read_pdf(data: bytes) -> Document:
+    return read_with_lines(data)[0]
+
+
+def read_with_lines(data: bytes) -> tuple[Document, list[PlacedLine]]:
     pages, title_in_metadata = extract_pages(data)
     _require_text(pages)
     size = body_size(pages)
@@ -33,8 +46,9 @@ def read_pdf(data: bytes) -> Document:
 
     title = declared_title(title_in_metadata)
     if not title and (printed := title_paragraph(paragraphs)):
-        title = "".join(text for _, text in _stretches([printed], joiner))
-    return _assemble(rejoin(paragraphs), joiner, len(pages)).build(title, _metadata(pages))
+        title = "".join(text for *_, text in _stretches([printed], joiner))
+    builder, lines = _assemble(rejoin(paragraphs), joiner, pages)
+    return builder.build(title, _metadata(pages)), lines
 
 
 def _require_text(pages: list[Page]) -> None:
@@ -50,29 +64,32 @@ def _metadata(pages: list[Page]) -> dict[str, Any]:
     return {"pages": len(pages)} | ({"pages_without_text": scans} if scans else {})
 
 
-def _assemble(wholes: list[list[Paragraph]], joiner: LineJoiner, pages: int) -> DocumentBuilder:
-    builder = DocumentBuilder()
+def _assemble(
+    wholes: list[list[Paragraph]], joiner: LineJoiner, pages: list[Page]
+) -> tuple[DocumentBuilder, list[PlacedLine]]:
+    builder, placed = DocumentBuilder(), []
     page_starts: list[int] = []
     offset = 0
     for parts in wholes:
         stretches = list(_stretches(parts, joiner))
         role = _ROLES.get(parts[0].kind, Role.ASIDE)
-        offset = builder.add("".join(text for _, text in stretches), role)
-        for page, text in stretches:
+        offset = builder.add("".join(text for *_, text in stretches), role)
+        for page, line, text in stretches:
             page_starts += [offset] * (page - len(page_starts))
+            placed.append(PlacedLine(offset, offset + len(text.rstrip()), pages[page - 1], line))
             offset += len(text)
-    for start in page_starts + [offset] * (pages - len(page_starts)):
+    for start in page_starts + [offset] * (len(pages) - len(page_starts)):
         builder.start_page(start)
-    return builder
+    return builder, placed
 
 
-def _stretches(parts: list[Paragraph], joiner: LineJoiner) -> Iterator[tuple[int, str]]:
-    """Each line's page, and its text as it stands in the paragraph."""
-    lines = [(part.column.page, line.text) for part in parts for line in part.lines]
-    page, text = lines[0]
+def _stretches(parts: list[Paragraph], joiner: LineJoiner) -> Iterator[tuple[int, Line, str]]:
+    """Each line with its page, and its text as it stands in the paragraph."""
+    lines = [(part.column.page, line, line.text) for part in parts for line in part.lines]
+    page, line, text = lines[0]
     if parts[0].kind is Kind.ITEM and (marker := LIST_MARKER.match(text)):
-        lines[0] = page, text[marker.end() :] or text
-    for (page, text), (_, following) in pairwise(lines):
-        yield page, "".join(joiner.seam(text, following))
-    page, text = lines[-1]
-    yield page, text.replace("\xad", "-")
+        lines[0] = page, line, text[marker.end() :] or text
+    for (page, line, text), (*_, following) in pairwise(lines):
+        yield page, line, "".join(joiner.seam(text, following))
+    page, line, text = lines[-1]
+    yield page, line, text.replace("\xad", "-")

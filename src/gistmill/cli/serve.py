@@ -1,0 +1,94 @@
+"""`gistmill serve` and `gistmill mcp`."""
+
+import os
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gistmill.cli.options import method_option, model_options, sources_argument, text_column_option
+from gistmill.cli.output import show, warn
+from gistmill.errors import GistmillError
+
+if TYPE_CHECKING:
+    from gistmill.desk import Desk
+
+_TOKEN = "GISTMILL_TOKEN"
+
+
+@click.command()
+@click.argument("sources", metavar="[SOURCE]...", nargs=-1)
+@click.option("--port", type=click.IntRange(0, 65535), default=8765, show_default=True, metavar="N")
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    show_default=True,
+    metavar="ADDRESS",
+    help=f"Any but this machine's own needs a token in {_TOKEN}.",
+)
+@click.option(
+    "--max-upload-mb", type=click.IntRange(min=1), default=50, show_default=True, metavar="N"
+)
+@click.option(
+    "--queue",
+    type=click.IntRange(min=1),
+    default=16,
+    show_default=True,
+    metavar="N",
+    help="Requests that may wait; more get status 503.",
+)
+@method_option
+@model_options
+@text_column_option
+def serve(port: int, host: str, max_upload_mb: int, queue: int, **options: Any) -> None:
+    """Serve a web page and an HTTP API, with the models kept warm."""
+    from gistmill.addresses import is_loopback
+    from gistmill.extras import require
+    from gistmill.limits import MEGABYTE
+
+    require("web", "fastapi", "uvicorn", "python_multipart", "PIL")
+    from gistmill.web.app import build_app, listen, run
+
+    token = os.environ.get(_TOKEN, "").strip() or None
+    if not (token or is_loopback(host)) or (token and not token.isascii()):
+        raise GistmillError(
+            f"serving on {host} needs a token, of ASCII characters.",
+            f"Put a long random one in {_TOKEN}; the page will ask for it.",
+        )
+    with listen(host, port) as listener:
+        app = build_app(
+            _desk(**options), token=token, upload_bytes=max_upload_mb * MEGABYTE, queue=queue
+        )
+        name = f"[{host}]" if ":" in host else host
+        show(f"Open http://{name}:{listener.getsockname()[1]}/ in a browser. Ctrl-C stops it.")
+        run(app, listener)
+
+
+@click.command()
+@sources_argument
+@method_option
+@model_options
+@text_column_option
+def mcp(sources: tuple[str, ...], **options: Any) -> None:
+    """Serve the sources to an assistant, by the Model Context Protocol over stdio."""
+    from gistmill.extras import require
+
+    if "-" in sources:
+        raise click.UsageError("Standard input carries the protocol, so it cannot be a SOURCE.")
+    require("mcp", "mcp")
+    from gistmill.mcp_server import build_server
+
+    build_server(_desk(sources, **options)).run()
+
+
+def _desk(sources: tuple[str, ...], text_column: str | None, **options: Any) -> "Desk":
+    from gistmill.desk import Desk
+    from gistmill.library.library import Library, to_ask
+    from gistmill.library.scope import Scope
+    from gistmill.pipeline import check_settings
+    from gistmill.request import Settings
+
+    check_settings(settings := Settings(**options))
+    library = to_ask(sources, Scope(), text_column) if sources else Library()
+    for entry in library.skipped:
+        warn(f"Skipped {entry.source}: {entry.reason}")
+    return Desk(library, settings)

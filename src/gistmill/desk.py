@@ -1,0 +1,154 @@
+"""The documents that a server has open, and what it has worked out about them."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from gistmill import pipeline
+from gistmill.answer import Answer, Skipped
+from gistmill.by_document import DEFAULT_ROWS, answer_by_document
+from gistmill.document import Document, one_line
+from gistmill.errors import GistmillError
+from gistmill.indexing.parsing import DEFAULT_SECONDS, Task, parse_batch
+from gistmill.library.database import image_of, in_memory
+from gistmill.library.library import Library, as_library, library_of
+from gistmill.library.shelf import Shelf
+from gistmill.library.store import Store
+from gistmill.library.writer import Writer
+from gistmill.rankers.ranking import Ranking
+from gistmill.readers.walk import Found
+from gistmill.request import Budget, Query, Settings
+
+_KEPT = 32
+_LONGEST_NAME = 200
+
+
+class UnknownDocumentError(GistmillError):
+    def __init__(self) -> None:
+        super().__init__("there is no document with that id.", "List the documents to see theirs.")
+
+
+class _Upload(NamedTuple):
+    digest: str
+    size: int
+    pdf: bytes | None
+
+
+class Desk:
+    """One thread at a time may ask, add or remove; any may read. No file is ever changed."""
+
+    def __init__(self, library: Library, settings: Settings) -> None:
+        self.library, self._settings = library, settings
+        self._uploads: dict[str, _Upload] = {}  # by document
+        self._ranking = lru_cache(_KEPT)(self._rank)
+        self.ask = lru_cache(_KEPT)(self._ask)
+
+    def warm_up(self) -> None:
+        """Download and load the ranker. If that fails, the first question will say why."""
+        with suppress(GistmillError):
+            pipeline.rank(Query("Is it on?"), as_library(Document("It is on.")), self._settings)
+
+    def count(self) -> int:
+        return len(self.library)
+
+    def listing(self, offset: int, limit: int) -> list[Document]:
+        query = "SELECT number FROM documents WHERE is_shown ORDER BY place LIMIT ? OFFSET ?"
+        return [self._shelf.split(n)[0] for (n,) in self._shelf.rows(query, (limit, offset))]
+
+    def document(self, id: str) -> Document:
+        with self._shelf.lock:
+            return self._shelf.split(self._number(id))[0]
+
+    def original_pdf(self, document: Document) -> bytes | None:
+        """An upload, or the file that a given source was read from if it is still there."""
+        if "pages" not in document.metadata or not document._is_file or document._is_record:
+            return None
+        if document.id in self._uploads:
+            return self._uploads[document.id].pdf
+        query = "SELECT real FROM files JOIN documents ON files.number = file WHERE id = ?"
+        indexed = [os.fsdecode(real) for (real,) in self._shelf.rows(query, (document.id,))]
+        path = Path(indexed[0] if indexed else document.source)
+        try:
+            return path.read_bytes() if path.is_file() else None
+        except OSError:
+            return None
+
+    def uploaded_bytes(self) -> int:
+        return sum({upload.digest: upload.size for upload in self._uploads.values()}.values())
+
+    def add(self, name: str, data: bytes) -> tuple[list[str], Sequence[Skipped]]:
+        """The ids of a file's documents. Its name is only a label, and never opened."""
+        name = PurePosixPath(one_line(name).replace("\\", "/")).name[-_LONGEST_NAME:].strip("-")
+        digest = hashlib.sha256(data).hexdigest()
+        if known := [id for id, upload in self._uploads.items() if upload.digest == digest]:
+            return self.shown(known), ()
+        file = Found(name.encode(errors="replace").decode() or "upload", digest)
+        ((entries, skipped, _),) = parse_batch(DEFAULT_SECONDS, [Task(file, data)])
+        size = max(len(data), sum(entry.length for entry in entries))
+        upload = _Upload(
+            digest, size, data if b"%PDF-" in data[:1024] and not entries[1:] else None
+        )
+        ids = []
+        if entries:
+            with self._own_shelf().changing() as database:
+                writer = Writer(database)
+                ids = [writer.append(entry) for entry in entries]
+                writer.settle()
+                self._uploads = self._uploads | dict.fromkeys(ids, upload)
+            self._forget()
+        return self.shown(ids), skipped
+
+    def remove(self, id: str) -> None:
+        """The other copies of its paper stay hidden."""
+        number = self._number(id)
+        with self._own_shelf().changing() as database:
+            Writer(database).remove(number)
+        self._uploads = {other: kept for other, kept in self._uploads.items() if other != id}
+        self._forget()
+
+    def _ask(
+        self,
+        query: Query,
+        budget: Budget,
+        style: str | None,
+        always_answer: bool,
+        by_document: bool,
+    ) -> Answer:
+        settings = replace(self._settings, budget=budget, style=style, always_answer=always_answer)
+        if by_document:
+            return answer_by_document(query, self.library, settings, DEFAULT_ROWS)
+        return pipeline.compose(query, self._ranking(query, budget.depth), self.library, settings)
+
+    def _rank(self, query: Query, depth: int) -> Ranking:
+        return pipeline.rank(query, self.library, replace(self._settings, budget=Budget(depth)))
+
+    @property
+    def _shelf(self) -> Shelf:
+        return self.library._store.shelf
+
+    def _own_shelf(self) -> Shelf:
+        """A library file is copied before its first change."""
+        if self._shelf.database.in_transaction:
+            with self._shelf.lock:
+                copy = Shelf(in_memory(image_of(self._shelf.database)))
+            self.library = library_of(Store(copy), self.library.skipped)
+        return self._shelf
+
+    def shown(self, ids: list[str]) -> list[str]:
+        query = "SELECT 1 FROM documents WHERE id = ? AND is_shown"
+        return [id for id in ids if self._shelf.rows(query, (id,))]
+
+    def _number(self, id: str) -> int:
+        query = "SELECT number FROM documents WHERE id = ? AND is_shown"
+        if rows := self._shelf.rows(query, (id.encode(errors="replace").decode(),)):
+            return int(rows[0][0])
+        raise UnknownDocumentError
+
+    def _forget(self) -> None:
+        self._ranking.cache_clear()
+        self.ask.cache_clear()

@@ -1,0 +1,83 @@
+"""A PDF's pages as pictures, and where on them a stretch of its text lies."""
+
+import io
+from collections.abc import Iterator
+from contextlib import closing
+from typing import NamedTuple
+
+import pypdfium2 as pdfium
+
+from gistmill.readers.pdf.extraction import PDFIUM_LOCK
+from gistmill.readers.pdf.glyphs import upright
+from gistmill.readers.pdf.reader import PlacedLine, read_with_lines
+
+_LONGER_SIDE = 1800  # pixels
+_GRID = 100_000
+_ABOVE, _BELOW = 0.85, 0.25  # the baseline, in font sizes
+_NARROW, _WIDE = frozenset(" .,;:'()[]-fijlrt"), frozenset("mwMW%")
+
+
+class Box(NamedTuple):
+    """In shares of the picture's width and height."""
+
+    page: int
+    left: float
+    top: float
+    width: float
+    height: float
+
+
+class Geometry(NamedTuple):
+    text: str
+    lines: list[tuple[int, int, Box]]
+
+    def marks(self, start: int, end: int) -> Iterator[Box]:
+        """Within a line, the ends are estimated from the usual widths of letters."""
+        for first, last, box in self.lines:
+            if first < end and start < last:
+                whole = _width(self.text[first:last])
+                before, after = (
+                    _width(t) / whole for t in (self.text[first:start], self.text[end:last])
+                )
+                if box.width < box.height:  # upright on the picture, so marked whole
+                    before = after = 0
+                left, width = box.left + before * box.width, (1 - before - after) * box.width
+                yield box._replace(left=left, width=width)
+
+
+def geometry_of(data: bytes) -> Geometry:
+    document, lines = read_with_lines(data)
+    with PDFIUM_LOCK, closing(pdfium.PdfDocument(data)) as pdf:
+        pages = {number: pdf[number - 1] for number in {placed.page.number for placed in lines}}
+        boxes = [(p.start, p.end, _box(p, pages[p.page.number])) for p in lines]
+    return Geometry(document.text, boxes)
+
+
+def picture_of(request: tuple[bytes, int]) -> bytes:
+    """A page, counted from 1, as PNG."""
+    data, number = request
+    with PDFIUM_LOCK, closing(pdfium.PdfDocument(data)) as pdf:
+        page, png = pdf[number - 1], io.BytesIO()
+        picture = page.render(scale=_LONGER_SIDE / max(page.get_size())).to_pil()
+        picture.save(png, "PNG", compress_level=3)
+    return png.getvalue()
+
+
+def _box(placed: PlacedLine, page: pdfium.PdfPage) -> Box:
+    line, convert = placed.line, pdfium.PdfPosConv(page, (0, 0, _GRID, _GRID, 0))
+    corners = (
+        (line.left, line.baseline - _ABOVE * line.size),
+        (line.right, line.baseline + _BELOW * line.size),
+    )
+    # Turning a point upright twice gives it back.
+    points = [convert.to_bitmap(*upright(x, y, placed.page.turns)) for x, y in corners]
+    (left, right), (top, bottom) = (
+        sorted(v / _GRID for v in axis) for axis in zip(*points, strict=True)
+    )
+    return Box(placed.page.number, left, top, right - left, bottom - top)
+
+
+def _width(text: str) -> float:
+    return sum(
+        0.6 if c in _NARROW else 1.6 if c in _WIDE else 1.35 if c.isupper() else 1 for c in text
+    )
