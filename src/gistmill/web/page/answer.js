@@ -18,7 +18,6 @@ export function showAnswer(answer, askAnyway) {
   byId("answer").replaceChildren(...body);
   byId("notes").replaceChildren(...notes(answer));
   byId("found").hidden = !cited.size;
-  byId("map-title").textContent = verdict(answer);
   byId("map").replaceChildren(...[...cited.values()].map((all, index) => mapRow(all, index + 1)));
   byId("result").hidden = false;
 }
