@@ -19,6 +19,9 @@ _STEP_3 = {
 _STEP_4 = dict.fromkeys(
     "al ance ence er ic able ible ant ement ou ism ate iti ous ive ize".split(), ""
 )
+_SHAPES = {c: "v" if chr(c) in "aeiou" else "y" if chr(c) == "y" else "c" for c in range(128)}
+# Most words end in none of these, and need none of steps 2 to 4.
+_DERIVATIONS = (*_STEP_2, *_STEP_3, *_STEP_4, "ent", "ion")
 
 
 @lru_cache(maxsize=200_000)
@@ -60,6 +63,8 @@ def _mend(root: str) -> str:
 
 def _strip_derivation(word: str) -> str:
     """Steps 2 to 4. Porter's step 4 strips one suffix, and this one up to three."""
+    if not word.endswith(_DERIVATIONS):
+        return word
     word = _replace(word, _STEP_2, least_measure=1)
     word = _replace(word, _STEP_3, least_measure=1)
     word = _replace(word, _STEP_4, least_measure=2)
@@ -99,7 +104,8 @@ def _is_one_short_syllable(root: str) -> bool:
 
 def _shape(root: str) -> str:
     """Consonants and vowels. A "y" is a vowel after a consonant."""
-    shape = ""
-    for letter in root:
-        shape += "v" if letter in "aeiou" or (letter == "y" and shape.endswith("c")) else "c"
+    shape = root.translate(_SHAPES)
+    while "y" in shape:
+        before, _, after = shape.partition("y")
+        shape = before + ("v" if before.endswith("c") else "c") + after
     return shape

@@ -26,6 +26,7 @@ _FURNITURE = re.compile(
     re.IGNORECASE,
 )
 _LINK = re.compile(r"(?:https?://|www\.)\S+")
+_NOT_LETTERS = bytes(byte for byte in range(128) if not chr(byte).isalpha())
 _LETTER = re.compile(r"[^\W\d_]|[\u0900-\u0e4e]")
 
 
@@ -46,8 +47,14 @@ def is_debris(sentence: str) -> bool:
     """Rows of figures, bare links, journal citations and notices of copyright."""
     if _FURNITURE.match(sentence) or ". . . . ." in sentence or "......" in sentence:
         return True
-    if count_words(sentence) < 12 and _VOLUME_AND_PAGES.search(sentence):
+    if ":" in sentence and count_words(sentence) < 12 and _VOLUME_AND_PAGES.search(sentence):
         return True
-    letters = len(_LETTER.findall(_LINK.sub("", sentence)))
+    letters = _count_letters(_LINK.sub("", sentence))
     # Results are full of numbers too, but they end in a full stop.
     return letters < (0.15 if ends_a_sentence(sentence) else 0.45) * len(sentence) or letters < 2
+
+
+def _count_letters(text: str) -> int:
+    if text.isascii():
+        return len(text.encode().translate(None, _NOT_LETTERS))
+    return len(_LETTER.findall(text))

@@ -5,6 +5,7 @@ Languages go by the names of their Snowball stemmers.
 
 import re
 from collections import Counter
+from functools import lru_cache
 
 from gistmill.text.words import HAN, HANGUL, KANA, THAI
 
@@ -76,7 +77,10 @@ _SCRIPTS = {
 _LATIN_WORD = re.compile("[a-zß-ž]+")
 _NOT_LATIN = re.compile("[^\x00-\u036f\u1e00-\u2fff]{2}")
 # Scientific English is full of these: "non-coding", "co-receptor", "Ca(2+)", "de novo".
-_NOT_LITTLE_WORDS = re.compile(r"\b(?:non|co|de|in)-|\b\w+[(\d]\w*|\b[Dd]e novo|\bet al\b")
+_NOT_LITTLE_WORDS = re.compile(r"\b(?:non|co|de|in)-|\b\w+[(\d]\w*")
+_LATIN_PHRASE = re.compile(r"[Dd](?<!\w.)e novo|e(?<!\w.)t al\b")
+_ALL_FUNCTION_WORDS = frozenset().union(*FUNCTION_WORDS.values())
+_NONE = frozenset[str]()  # shared, to keep the cache small
 _SAMPLE_CHARACTERS = 1000
 
 
@@ -107,9 +111,14 @@ def _by_script(sample: str) -> str | None:
 
 
 def _by_function_words(sample: str) -> str | None:
-    # Capitals are left out because "MI", "AD" and "EN" are abbreviations, not little words.
-    found = re.findall(r"[^\W\d]+", _NOT_LITTLE_WORDS.sub(" ", sample))
-    words = {word.lower() for word in found if not word.isupper()}
+    words = set().union(*map(_little_words, set(_LATIN_PHRASE.sub(" ", sample).split())))
     votes = {name: len(words & known) for name, known in FUNCTION_WORDS.items()}
     language = max(votes, key=votes.__getitem__)  # English wins ties
     return language if votes[language] >= (1 if language == ENGLISH else 2) else None
+
+
+@lru_cache(maxsize=50_000)
+def _little_words(chunk: str) -> frozenset[str]:
+    """Capitals are left out because "MI", "AD" and "EN" are abbreviations, not little words."""
+    found = re.findall(r"[^\W\d]+", _NOT_LITTLE_WORDS.sub(" ", chunk))
+    return _ALL_FUNCTION_WORDS.intersection(word.lower() for word in found if not word.isupper()) or _NONE

@@ -21,6 +21,7 @@ _WINDOW = 20_000
 # sentencex never splits inside quotes or brackets. Past this length that does more harm than good.
 _LONGEST_QUOTATION = 400
 _LOOK_BACK = 24
+_LONGEST_MARKS = 160
 
 _WHITE_SPACE = re.compile(r"[^\S ]")
 _ENCLOSERS = re.compile("[\"“”„«»'‘’()\\[\\]「」]")
@@ -37,6 +38,8 @@ _OFTEN_MID_SENTENCE = re.compile(
 _CITATION_MARKS = re.compile(r"(?:\[[^\[\]]{1,60}\]){1,20}")
 _LIST_NUMBER = re.compile(r"\(?(?:\d{1,3}|[ivx]{1,4}|[A-Za-z])[.)]")
 _CONTINUATION = re.compile(r"[a-z]+\b(?![-\d])|[,;:)\]]|\(\d{4}")
+# The rules below are slow, and none applies after a word of four small letters.
+_DOUBTFUL_STOP = re.compile(r"[.?!](?:\d|(?<![a-z]{4}.) (?=[A-Z]))")
 _MISSED_BOUNDARY = re.compile(
     # "Risk fell.12,13 Later work agreed."
     r"(?P<cited>(?<=[a-z)%\]]{2})\.\d{1,3}(?:[,–-] ?\d{1,3}){0,30}) (?=[A-Z])"
@@ -101,7 +104,11 @@ def _sentencex(text: str, code: str) -> Iterator[int]:
 
 
 def _missed_boundaries(text: str) -> Iterator[int]:
-    for match in _MISSED_BOUNDARY.finditer(text):
+    for stop in _DOUBTFUL_STOP.finditer(text):
+        at, reach = stop.start(), _LONGEST_MARKS if stop[0][1].isdigit() else _LOOK_BACK
+        around = _MISSED_BOUNDARY.finditer(text, max(0, at - _LOOK_BACK), at + reach)
+        if not (match := next((m for m in around if m.start() <= at < m.end()), None)):
+            continue
         before = text[max(0, match.start() - _LOOK_BACK) : match.start() + 1]
         if not (match["cited"] and (_BEFORE_A_NUMBER.search(before) or _NEVER_LAST.search(before))):
             yield match.end()

@@ -14,14 +14,17 @@ from gistmill.text.words import HAN, HANGUL, KANA, THAI, is_western
 _UNSPACED = f"{HAN}{KANA}{HANGUL}{THAI}"
 _INDIC_SIGNS = "\u0900-\u0963\u0b82-\u0bcd"  # vowel signs, which \w does not match
 _WORD = re.compile(r"[^\W_]+")
+_ASCII_WORDS = {c: chr(c).lower() if chr(c).isalnum() else " " for c in range(128)}
 _RUN_OR_WORD = f"([{_UNSPACED}]+)|((?:[^\\W_{_UNSPACED}]|[{_INDIC_SIGNS}])+)"
-_ACRONYM = re.compile(r"\b(?!AND\b|OR\b|NOT\b)([A-Z]{2,3})\b")
+_ACRONYM = re.compile(r"([A-Z](?<!\w.)[A-Z]{1,2})\b(?<!\bAND)(?<!\bOR)(?<!\bNOT)")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _STEMMING = threading.Lock()  # a Snowball stemmer keeps state between calls
 
 
 def tokens(text: str) -> list[str]:
     """Lower-case words. Scripts that do not space their words give overlapping character pairs."""
+    if text.isascii():
+        return text.translate(_ASCII_WORDS).split()
     text = unicodedata.normalize("NFKC", text).lower().replace("i\u0307", "i")  # Turkish İ
     if is_western(text):
         return _WORD.findall(text)

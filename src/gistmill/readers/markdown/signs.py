@@ -22,6 +22,8 @@ _CHARACTERS_PER_HINT = 2_000
 
 
 def looks_like_markdown(text: str) -> bool:
+    if not any(mark in text for mark in ("#", "`", "](", "*", "_", "---")):  # much the quickest
+        return False
     if _SIGN.search(text):
         return True
     return len(_HINT.findall(text)) >= max(_HINTS_NEEDED, len(text) / _CHARACTERS_PER_HINT)

@@ -35,7 +35,7 @@ _NAMES = {
     }.items()
 }
 _KNOWN = frozenset(name for names in _NAMES.values() for name in names)
-_A_HEADER = re.compile(r"\w[\"]?(?:[,;|][\"\w]|\t)")  # prose has a space after its commas
+_A_HEADER = re.compile(r"[,;|](?<=[^\d\s].)[\"\w]|\t")  # prose has a space after its commas
 _MARKDOWN = re.compile(r"^```|^\|? *:?-{3,}:? *\|", re.MULTILINE)
 _SAMPLE_ROWS = 50
 _HEAD = 65_536

@@ -89,7 +89,7 @@ _DIALECTS = (
 
 def find_dialect(text: str) -> Dialect | None:
     """A record opens near the top. One in a code block is only an example."""
-    for dialect in _DIALECTS:
+    for dialect in (d for d in _DIALECTS if d.opener in text[: _LONGEST_PREAMBLE + 50]):
         tags = list(dialect.line.finditer(text, 0, _HEAD))
         start = next((tag.start() for tag in tags if tag[1] == dialect.opener), _HEAD)
         known = {tag[1] for tag in tags}.intersection(" ".join(dialect.fields.values()).split())
