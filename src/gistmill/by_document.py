@@ -1,16 +1,17 @@
 """An evidence table: one question, asked of each document in turn."""
 
-import math
 from dataclasses import replace
+from typing import NamedTuple
 
 from gistmill import pipeline
-from gistmill.answer import Answer, AnswerSentence
+from gistmill.answer import Answer
 from gistmill.library import remarks
 from gistmill.library.library import Library, narrowed
 from gistmill.methods import find_method
 from gistmill.progress import track
 from gistmill.request import Budget, Query, Settings
 from gistmill.retrieval.documents import likely_documents
+from gistmill.text.words import counted
 
 DEFAULT_ROWS = 30
 _SENTENCES_A_ROW = 2
@@ -25,38 +26,43 @@ def answer_by_document(query: Query, library: Library, settings: Settings, rows:
     """
     store = library._store
     ids = likely_documents(query, store, settings.embedder or store.embedder(), rows)
-    answers = []
-    for id in track(ids, "Reading each document", len(ids)):
-        one = narrowed(library, replace(store.scope, document=id))
-        answers.append(_row(query, one, settings))
-    best = max((logit for logit, row in answers if row), default=0)
-    floor = -math.inf if settings.always_answer else best - _WITHIN_LOGITS
-    found = sorted((row for row in answers if row[1] and row[0] > floor), key=lambda row: -row[0])
+    each = (narrowed(library, replace(store.scope, document=id)) for id in ids)
+    asked = [_ask(query, one, settings) for one in track(each, "Reading each document", len(ids))]
+    found = _best_first([row for row in asked if row.answer.sentences], settings.always_answer)
     notices = list(remarks.notices(store))
     if len(library) > len(ids):
         notices.append(
             f"Read the {len(ids):,} likeliest of {len(library):,} documents; --rows reads more."
         )
+    if too_long := sum(row.answer.reason == "budget_too_small" for row in asked):
+        notices.append(f"In {counted(too_long, 'document')}, no relevant sentence fits the length.")
     return Answer(
         question=query.wording,
         method=find_method(settings)[0],
-        style="abstractive" if any(s.support for _, row in found for s in row) else "extractive",
-        sentences=tuple(sentence for _, row in found for sentence in row),
-        reason=None if found else "not_in_sources",
+        style="abstractive" if any(a.style == "abstractive" for a in found) else "extractive",
+        sentences=tuple(sentence for answer in found for sentence in answer.sentences),
+        reason=None if found else "budget_too_small" if too_long else "not_in_sources",
         notices=tuple(notices),
         skipped=library.skipped,
         documents_searched=len(library),
+        checks=tuple(check for answer in found for check in answer.checks),
     )
 
 
-def _row(query: Query, library: Library, settings: Settings) -> tuple[float, list[AnswerSentence]]:
-    """How well one document answers, and its sentences."""
-    ranking = pipeline.rank(query, library, settings)
+class _Row(NamedTuple):
+    logit: float  # of its best sentence; 0 without a cross-encoder
+    answer: Answer
+
+
+def _ask(query: Query, document: Library, settings: Settings) -> _Row:
+    ranking = pipeline.rank(query, document, settings)
     if settings.budget.is_open:
-        relevant = [candidate for candidate in ranking.candidates if candidate.relevant]
-        ranking = replace(ranking, candidates=relevant)
+        ranking = replace(ranking, candidates=[c for c in ranking.candidates if c.relevant])
         settings = replace(settings, budget=Budget(sentences=_SENTENCES_A_ROW))
-    sentences = pipeline.compose(query, ranking, library, settings).sentences
-    return max((c.signals.get("sentence_logit", 0) for c in ranking.candidates), default=0), list(
-        sentences
-    )
+    logit = max((c.signals.get("sentence_logit", 0) for c in ranking.candidates), default=0)
+    return _Row(logit, pipeline.compose(query, ranking, document, settings))
+
+
+def _best_first(rows: list[_Row], keep_all: bool) -> list[Answer]:
+    rows = sorted(rows, key=lambda row: -row.logit)
+    return [row.answer for row in rows if keep_all or row.logit > rows[0].logit - _WITHIN_LOGITS]

@@ -35,13 +35,13 @@ def test_a_refreshed_library_answers_as_its_files_do_even_after_they_move(index,
 
 
 def test_prune_takes_only_what_left_the_named_sources(index, papers, examples, tmp_path):
-    shutil.copytree(examples, tmp_path / "usb")
-    index(papers, tmp_path / "usb")
+    shutil.copytree(examples, tmp_path / "usb.2024")
+    index(papers, tmp_path / "usb.2024")
     (papers / "notes.txt").unlink()
-    shutil.rmtree(tmp_path / "usb")
+    shutil.rmtree(tmp_path / "usb.2024")
     assert counts(index(papers)) == [6, 0, 2, 0]
-    assert counts(index(papers, tmp_path / "usb", "--prune")) == [5, 0, 2, 1]
-    assert counts(index(papers.rename(tmp_path / "moved"), "--prune")) == [5, 2, 0, 2]
+    assert counts(index(papers, tmp_path / "usb.2024", "--prune")) == [5, 0, 2, 1]
+    assert counts(index(papers.rename(tmp_path / "moved"))) == [5, 2, 0, 2]
     assert counts(index("--prune")) == [2, 0, 2, 3]
 
 
@@ -59,6 +59,13 @@ def test_the_fullest_copy_of_a_paper_is_shown_until_it_goes(index, papers, libra
     "pair",
     [
         (ris("Editorial"), ris("Editorial")),
+        (ris("Sleep in the intensive care unit", author=name) for name in ("Wang, Li", "Xu, Li")),
+        (ris("Annual report on drug safety", text, author="") for text in ("It rose.", "It fell.")),
+        (
+            ris(f"Effect of {x} in older adults", doi="10.1000/a")
+            for x in ("aspirin on death", "statins on stroke")
+        ),
+        (ris(title).replace("ER ", "C2  - 1\nER ") for title in ("Sleep in nurses", "Gout at sea")),
         (ris("Sleep in the intensive care unit", doi=f"10.1000/{n}") for n in "ab"),
         (ris("Sleep in the intensive care unit", year=year) for year in (2001, 2020)),
         (ris(title, doi="10.1000/meeting") for title in ("Sleep in nurses", "Gout at sea")),
@@ -72,6 +79,7 @@ def test_papers_that_only_look_alike_both_stay(tmp_path, pair):
 def test_a_table_keeps_its_text_column_and_a_library_joins_other_sources(index, tmp_path, library):
     (table := tmp_path / "a.csv").write_text("who,said\nAnn,Caffeine cut my sleep in half.\n")
     index(table, "--text-column", "said")
+    assert "who, said" in index(table, "--text-column", "typo")["skipped"][0]["reason"]
     table.write_text("who,said\nAnn,Caffeine cut my sleep short.\n")
     index(table)
     texts = [document.text for document in as_library([library, Document("Naps help.")])]
@@ -121,3 +129,12 @@ def test_a_library_of_version_1_opens_whole(index, library, examples, monkeypatc
     assert index(examples)["documents"] == 6
     with closing(sqlite3.connect(library)) as database:
         assert database.execute("PRAGMA user_version").fetchone() == (len(schema.MIGRATIONS),)
+
+
+def test_a_labelled_copy_is_preferred_and_found_by_any_copys_file(papers):
+    plain = (
+        "Caffeine is said to improve sleep. Caffeine cut sleep by 41 minutes. © 2015 A Press Ltd."
+    )
+    (papers / "a.ris").write_text(ris("Coffee and the sleep of nurses", plain, 2015))
+    answer = gistmill.ask(QUESTION, papers, method="bm25", only="a.ris", section="results")
+    assert answer.text == "Caffeine cut sleep by 41 minutes."

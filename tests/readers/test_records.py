@@ -64,6 +64,7 @@ def test_every_export_gives_the_same_paper(read, form, saved):
         ("Yang, Z. and Xu, J. and others", ["Yang, Z.", "Xu, J."]),
         ("Ann Lee, Jo van Dam", ["Lee, Ann", "van Dam, Jo"]),
         ("Dos Santos, Ana B.", ["Dos Santos, Ana B."]),
+        ("Lloyd Jones, Mary Ann; Xu, J.", ["Lloyd Jones, Mary Ann", "Xu, J."]),
         ("Food and Sleep Study Group", ["Food and Sleep Study Group"]),
     ],
 )
@@ -76,6 +77,8 @@ def test_authors(listed, names):
     [
         ("Aims: To see.Materials and methods: We saw. Authors' conclusions: Yes.", 3),
         ("OBJECTIVE To see. RESULTS We saw.", 2),
+        ("Method(s): We looked. Result(s): It fell by 5% CONCLUSIONS: Good.", 3),
+        ("BackgroundWe wondered.MethodsWe looked. Results It fell.", 3),
         ("<h4>Results</h4>We saw.", 1),
         ("Results were mixed. Patients slept. We saw these results: few.", 0),
     ],
@@ -116,6 +119,7 @@ def test_prose_that_shows_a_record_is_still_prose(read):
     ("content", "fault"),
     [
         (EXPORTS["json lines"] + '\n{"title": "cut', "line 2"),
+        (EXPORTS["csv"] + "a,b,c,d,e,f,g,h\n", "line 3"),
         (EXPORTS["bibtex"] + "\n@article{cut, title = {Half", "malformed"),
         (EXPORTS["pubmed"].replace("</PubmedArticleSet>", "<PubmedArticle><Med"), "cut off"),
         (zipped(good=EXPORTS["ris"], bad=gzip.compress(b"words " * 99)[:25]), "cut off"),
@@ -186,3 +190,54 @@ def test_the_real_exports(data):
     same = "embase.ris endnote.ris zotero.ris zotero.csv excel.csv rayyan.csv".split()
     library.add(data / "samples" / f"export-{name}" for name in same)
     assert len(library) == 10
+
+
+@pytest.mark.parametrize(
+    ("latex", "text"),
+    [
+        (r"p {\textless} 0.05 and {\textminus}0.4", "p < 0.05 and −0.4"),
+        (r"10\textsuperscript{6} cells in CO\textsubscript{2}", "10^6 cells in CO2"),
+        ("US$12 or US$30", "US$12 or US$30"),
+        (r"$p \leq 0.05$ in 5% of {DNA}", "p ≤ 0.05 in 5% of DNA"),
+    ],
+)
+def test_latex_loses_no_sign(read, latex, text):
+    (document,) = read(f"@misc{{a, title = {{{latex}}}, author = {{{{Food and Drug Office}}}}}}")
+    assert (document.title, document.metadata["authors"]) == (text, ["Food and Drug Office"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We read these.\n\nTitle\tAuthor\tYear\nSleep\tLee\t2020\n\nAll were small.",
+        "Notes\n\nid,text\n1,hello\n\nThat is the format.\nIt is simple.",
+        "Does therapy (PT) help?\n\nPT reduced pain.\n\nAF was more common.",
+    ],
+)
+def test_prose_with_a_table_or_with_initials_is_kept_whole(read, text):
+    assert [document.text for document in read(text)] == [text]
+
+
+def test_a_notice_hides_no_evidence(read):
+    abstract = (
+        "© 2019 Elsevier B.V. All rights reserved. We read. Published by WHO, they advise it."
+    )
+    assert [text for _, text in evidence(read(ris("A", abstract)))] == [
+        "We read.",
+        "Published by WHO, they advise it.",
+    ]
+
+
+def test_joined_and_reordered_exports_keep_each_text_with_its_paper(read):
+    reordered = "".join(f"TI  - {n}\nTY  - JOUR\nAB  - Of {n}.\nER  - \n" for n in "AB")
+    library = read(reordered + EXPORTS["medline"] + EXPORTS["endnote"].replace("s_1", "other"))
+    assert [document.text[:8] for document in library] == [
+        "A\n\nOf A.",
+        "B\n\nOf B.",
+        *[TITLE[:8]] * 2,
+    ]
+
+
+def test_quotes_in_a_table_of_tabs_are_text(read):
+    library = read('TI\tAB\n"Real world\tIt fell.\t\nScreens of 5"\t"It ""rose""."\t\n', "a.tsv")
+    assert [d.text for d in library] == ['"Real world\n\nIt fell.', 'Screens of 5"\n\nIt "rose".']

@@ -48,12 +48,15 @@ def index(
     """
     from gistmill.indexing.refresh import Refresh
     from gistmill.library.database import open_to_write
+    from gistmill.library.remarks import skipped_files
     from gistmill.library.shelf import Shelf
     from gistmill.library.store import Store
     from gistmill.models.catalog import DEFAULT_EMBEDDER
+    from gistmill.readers.sources import nothing_readable
     from gistmill.workers.crews import Crew, crew_for
 
-    if not (sources or library.exists()):
+    is_new = not library.exists()
+    if is_new and not sources:
         raise click.UsageError("Name the LIBRARY, such as papers.gistmill, and then its sources.")
     with crew_for(scheduler, threads=True) as crew, open_to_write(library) as database:
         refresh = Refresh(database, crew, text_column, timeout)
@@ -65,6 +68,11 @@ def index(
             from gistmill.indexing.embedding import embed_passages
 
             embed_passages(store, embedder, crew if scheduler else Crew())
+        is_empty = not store.document_count()
+        skipped = [*skipped_files(store), *refresh.report.not_read]
+    if is_new and is_empty:
+        library.unlink()
+        raise nothing_readable(skipped)
     _present(library, refresh.report, bool(sources), form)
 
 
@@ -76,16 +84,16 @@ def _present(path: Path, report: "Report", had_sources: bool, form: str) -> None
     from gistmill.text.words import counted
 
     library = open_library(path)
-    skipped, remarks = [*library.skipped, *report.not_found], list(notices(library._store))
+    skipped, remarks = [*library.skipped, *report.not_read], list(notices(library._store))
     if report.missing:
         remarks.append(
             f"Kept {counted(report.missing, 'missing file')} from other sources or a missing "
             "folder; --prune with no SOURCE removes those too."
         )
     counts = {name: getattr(report, name) for name in ("read", "unchanged", "removed")}
-    found_nothing = had_sources and not any(counts.values()) and report.not_found
+    found_nothing = had_sources and not any(counts.values()) and report.not_read
     if found_nothing or not (len(library) or report.removed):
-        raise nothing_readable(report.not_found if found_nothing else skipped)
+        raise nothing_readable(report.not_read if found_nothing else skipped)
     sizes = {"documents": len(library), "passages": library._store.passage_count()}
     if form == "json":
         extras = {"notices": remarks, "skipped": [vars(entry) for entry in skipped]}

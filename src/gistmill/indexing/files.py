@@ -35,9 +35,9 @@ class Files:
     def add_root(self, root: str) -> None:
         self._execute("INSERT OR IGNORE INTO roots VALUES (NULL, ?)", (os.fsencode(root),))
 
-    def known(self, file: Found) -> Known | None:
+    def known(self, real: str) -> Known | None:
         query = f"SELECT {', '.join(Known._fields)} FROM files WHERE real = ?"
-        row = self._execute(query, (os.fsencode(file.real),)).fetchone()
+        row = self._execute(query, (os.fsencode(real),)).fetchone()
         return Known(*row) if row else None
 
     def restamp(self, number: int, stamp: str) -> None:
@@ -81,6 +81,12 @@ class Files:
     def remove(self, number: int) -> None:
         self.writer.remove_file(number)
         self._execute("DELETE FROM files WHERE number = ?", (number,))
+
+    def forget_lost_roots(self) -> None:
+        """Those that are missing, and have no file here."""
+        for root in (Path(root) for root in self.roots() if not Path(root).exists()):
+            if not any(Path(real).is_relative_to(root) for _, real, _ in self._all()):
+                self._execute("DELETE FROM roots WHERE real = ?", (os.fsencode(root),))
 
     def _all(self) -> Iterator[tuple[int, str, str]]:
         """But for what came from standard input, which was never anywhere."""

@@ -30,7 +30,7 @@ class Report:
     unchanged: int = 0
     removed: int = 0
     missing: int = 0
-    not_found: list[Skipped] = field(default_factory=list)
+    not_read: list[Skipped] = field(default_factory=list)
 
 
 class _Origin(NamedTuple):
@@ -62,23 +62,42 @@ class Refresh:
             for results in self.crew.map(parse_batch, batches(tasks()), self.seconds):
                 with transaction(self.database):
                     for parsed in results:
-                        task, (root, digest) = origins.popleft()
-                        self._files.store(task.file, root, digest, task.text_column, parsed)
+                        self._store(*origins.popleft(), parsed)
                     self._files.writer.settle()
                 self.report.read += len(results)
         finally:
             end_children()
+        if self.report.read:  # a file that has only moved must not count twice
+            self._remove(self._files.gone(roots=())[0])
 
     def prune(self, sources: Sequence[str]) -> None:
         """A named folder that is itself missing may only be unplugged, so its files stay."""
         named = [os.path.realpath(source) for source in sources if source != STANDARD_INPUT]
-        roots = [root for root in named if Path(root).exists() or Path(root).suffix]
+        roots = [root for root in named if Path(root).exists() or self._files.known(root)]
         gone, self.report.missing = self._files.gone(roots if sources else self._files.roots())
+        self._remove(gone)
+
+    def _remove(self, files: list[int]) -> None:
         with transaction(self.database):
-            for number in gone:
+            for number in files:
                 self._files.remove(number)
             self._files.writer.settle()
-        self.report.removed = len(gone)
+            self._files.forget_lost_roots()
+        self.report.removed += len(files)
+
+    def _store(self, task: Task, origin: _Origin, parsed: Parsed) -> None:
+        """A mistyped column must neither empty a file that was read, nor be remembered."""
+        known = self._files.known(task.file.real)
+        if (
+            known
+            and known.digest == origin.digest
+            and parsed.patience is None
+            and not parsed.entries
+        ):
+            self.report.not_read += parsed.skipped
+        else:
+            column = task.text_column if parsed.entries or not self.text_column else None
+            self._files.store(task.file, origin.root, origin.digest, column, parsed)
 
     def _changed(self, sources: Sequence[str]) -> Iterator[tuple[Task, _Origin]]:
         seen: set[str] = set()
@@ -93,20 +112,20 @@ class Refresh:
     def _stale(self, source: str, seen: set[str]) -> Iterator[Found]:
         for file in walk(source, seen):
             if isinstance(file, Skipped):
-                self.report.not_found.append(file)
+                self.report.not_read.append(file)
                 continue
-            known = self._files.known(file)
+            known = self._files.known(file.real)
             if known and known.stamp == file.stamp and self._was_read_well(file, known):
                 self.report.unchanged += 1
             elif file.is_named and is_library(file.path):
                 advice = "it is a library; index its sources, or name both to ask"
-                self.report.not_found.append(Skipped(file.source, advice))
+                self.report.not_read.append(Skipped(file.source, advice))
             else:
                 yield file
 
     def _task(self, file: Found, root: str) -> Iterator[tuple[Task, _Origin]]:
         """None if the file cannot be loaded, or was only touched."""
-        known = self._files.known(file)
+        known = self._files.known(file.real)
         column = self.text_column or (known.text_column if known else None)
         if isinstance(data := load(file), Skipped):
             with transaction(self.database):

@@ -31,7 +31,7 @@ MIGRATIONS = (
         file INTEGER REFERENCES files,
         place TEXT NOT NULL,
         is_shown INTEGER NOT NULL,  -- 0 for a lesser copy of a paper
-        source TEXT NOT NULL,
+        source TEXT NOT NULL,  -- of a paper, that of each copy on a line
         language TEXT NOT NULL,
         length INTEGER NOT NULL,
         year INTEGER,

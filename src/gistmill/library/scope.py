@@ -70,6 +70,6 @@ class Scope:
 
 def matches(source: str, pattern: str) -> bool:
     """Against the whole path, or any run of its parts: a name, or a folder."""
-    path = source.replace("\\", "/").lower()
+    paths = [f"/{path}/" for path in source.replace("\\", "/").lower().split("\n")]
     wanted = pattern.replace("\\", "/").lower().removeprefix("./").replace("**/", "*").strip("/")
-    return fnmatchcase(f"/{path}/", f"*/{wanted}/*") or f"/{wanted}/" in f"/{path}/"
+    return any(fnmatchcase(path, f"*/{wanted}/*") or f"/{wanted}/" in path for path in paths)

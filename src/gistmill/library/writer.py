@@ -6,7 +6,7 @@ from itertools import count
 
 from gistmill.library import bodies
 from gistmill.library.entries import Entry, Postings, postings_of
-from gistmill.library.papers import group_copies, keys_of
+from gistmill.library.papers import group_copies, keys_of, metadata_of
 
 
 class Writer:
@@ -64,10 +64,16 @@ class Writer:
             groups = group_copies((number, json.loads(paper)) for number, _, paper in copies)
             for number, is_shown, _ in copies:
                 paper = groups.get(number, {})
-                borrowed = {name: value for name, value in paper.items() if name != "title"}
                 self._execute(
-                    "UPDATE documents SET is_shown = ?, borrowed = ?, year = ? WHERE number = ?",
-                    (bool(paper), json.dumps(borrowed), paper.get("year"), number),
+                    "UPDATE documents SET is_shown = ?, borrowed = ?, year = ?, source = ?"
+                    " WHERE number = ?",
+                    (
+                        bool(paper),
+                        json.dumps(metadata_of(paper)),
+                        paper.get("year"),
+                        paper.get("source", ""),
+                        number,
+                    ),
                 )
                 if is_shown and not paper:
                     self._unpost(number)
@@ -78,13 +84,13 @@ class Writer:
         """The records that a chain of shared keys reaches, the fullest first."""
         found, pending, seen = {}, {key}, {key}
         while pending:
-            for number, is_shown, paper, *order in self._execute(
-                "SELECT number, is_shown, paper, is_title_only, -length, place FROM paper_keys"
+            for number, is_shown, paper, place in self._execute(
+                "SELECT number, is_shown, paper, place FROM paper_keys"
                 " JOIN documents ON number = document WHERE key = ?",
                 (pending.pop(),),
             ):
-                found[number, is_shown, paper] = order
-                pending |= (keys := keys_of(json.loads(paper))) - seen
+                found[number, is_shown, paper] = -(parsed := json.loads(paper))["fullness"], place
+                pending |= (keys := keys_of(parsed)) - seen
                 seen |= keys
         self._unsettled -= seen
         return sorted(found, key=found.__getitem__)

@@ -12,7 +12,7 @@ from gistmill.errors import UnreadableError
 from gistmill.readers.encoding import decode
 from gistmill.readers.markdown.signs import looks_like_markdown
 from gistmill.readers.records.columns import TextColumn, is_json, is_table, read_json, read_table
-from gistmill.readers.records.tagged import find_dialect, read_tagged
+from gistmill.readers.records.tagged import is_tagged, read_tagged
 from gistmill.readers.transcripts import is_transcript, read_transcript
 from gistmill.text.words import counted
 
@@ -108,8 +108,8 @@ def _read_records(text: str, suffix: str, column: TextColumn) -> Records | None:
             return read_jats(text)
     if head.lstrip().startswith("<") or is_transcript(head):
         return None
-    if dialect := find_dialect(head):
-        return read_tagged(text, dialect)
+    if is_tagged(head):
+        return read_tagged(text)
     if (entry := _BIBTEX.search(head)) and _is_bibtex(head[: entry.start()], suffix):
         from gistmill.readers.records.bibtex import read_bibtex
 

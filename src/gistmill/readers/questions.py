@@ -1,5 +1,7 @@
 """A file of questions: one a line, or a column of a table."""
 
+import re
+from collections.abc import Sequence
 from pathlib import PurePath
 
 from gistmill.answer import Skipped
@@ -8,8 +10,6 @@ from gistmill.readers.encoding import decode
 from gistmill.readers.sources import load
 from gistmill.readers.spreadsheet import find_header, read_rows
 from gistmill.readers.walk import find_files
-
-_COLUMNS = ("question", "questions", "query")
 
 
 def read_questions(path: str) -> list[str]:
@@ -27,14 +27,23 @@ def read_questions(path: str) -> list[str]:
 
 
 def _questions(text: str, path: str) -> list[str]:
-    header = find_header(text, lambda names: not set(names).isdisjoint(_COLUMNS))
-    if header and header[2][1:]:
-        rows = read_rows(text, path, lambda names: not set(names).isdisjoint(_COLUMNS), "")
-        return [next(row.cells[name] for name in _COLUMNS if name in row.cells) for row in rows]
-    lines = [line.strip() for line in text.split("\n")[header[1] if header else 0 :]]
-    if PurePath(path).suffix.lower() == ".csv":  # a spreadsheet quotes a cell that has a comma
+    is_a_table = PurePath(path).suffix.lower() in (".csv", ".tsv")
+    header = find_header(text, _has_a_question_column)
+    if header and header.cells[1:]:
+        rows = read_rows(text, path, _has_a_question_column, "")
+        return [next(cell for name, cell in row.cells.items() if _names_it(name)) for row in rows]
+    lines = [line.strip() for line in text.split("\n")[header.line if header else 0 :]]
+    if is_a_table:  # a spreadsheet quotes a cell that has a comma
         return [
             line[1:-1].replace('""', '"') if line[:1] == line[-1:] == '"' else line
             for line in lines
         ]
     return lines
+
+
+def _has_a_question_column(names: Sequence[str]) -> bool:
+    return any(map(_names_it, names))
+
+
+def _names_it(column: str) -> bool:
+    return bool(re.fullmatch(r"(?:[a-z]+-)?(?:questions?|query)(?:-text)?", column))

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from gistmill.errors import GistmillError
 
@@ -16,7 +16,6 @@ _ROWS_ABOVE_THE_HEADER = 20
 _LONGEST_CELL = 2**31 - 1
 
 IsHeader = Callable[[Sequence[str]], bool]
-Quoting = Literal[0, 3]  # minimal, or none
 
 
 @dataclass(frozen=True)
@@ -44,55 +43,76 @@ def column_name(header: str) -> str:
     return re.sub(r"[\s_-]+", "-", header.strip().lower())
 
 
-def read_rows(text: str, name: object, is_header: IsHeader, needs: str) -> list[Row]:
-    """The rows below the first one that passes as the header. `needs` says what that takes."""
+class Header(NamedTuple):
+    delimiter: str
+    line: int
+    cells: list[str]
+
+
+def read_rows(
+    text: str,
+    name: object,
+    is_header: IsHeader,
+    needs: str,
+    skip: Callable[[GistmillError], None] | None = None,
+) -> list[Row]:
+    """The rows below the first one that passes as the header. `needs` says what that takes.
+
+    A row with too many cells is an error, unless there is a `skip` to tell.
+    """
     if not (found := find_header(text, is_header)):
         headers = (cells for _, _, cells in _candidates(text) if max(map(len, cells)) < 40)
         widest = [column_name(cell) for cell in max(headers, key=len, default=[]) if cell]
         listed = f" Its columns seem to be: {', '.join(widest)}." if widest else ""
         raise GistmillError(f"{name} lacks a column that is needed.{listed}", needs)
-    delimiter, start, cells = found
-    quoting: Quoting = csv.QUOTE_MINIMAL
-    try:
-        _check_quotes(text, delimiter, name)
-    except GistmillError:
-        if (
-            delimiter != "\t"
-            or len({line.count("\t") for line in text.strip("\n").split("\n")}) > 1
-        ):
-            raise
-        quoting = csv.QUOTE_NONE  # many programs that write tabs never quote
-    header = list(map(column_name, cells))
-    records = _records(text, delimiter, quoting)
-    return [
-        _row(header, row, f"{name}, line {n}") for n, row in records if n > start and row != cells
-    ]
+    if not _is_unquoted(text, found.delimiter):
+        _check_quotes(text, found.delimiter, name)
+    header, rows = list(map(column_name, found.cells)), []
+    for line, cells in records(text, found.delimiter):
+        try:
+            if line > found.line and cells != found.cells:
+                rows.append(_row(header, cells, f"{name}, line {line}"))
+        except GistmillError as error:
+            if skip is None:
+                raise
+            skip(error)
+    return rows
 
 
-def find_header(text: str, is_header: IsHeader) -> tuple[str, int, list[str]] | None:
-    """Its delimiter, its line and its cells."""
-    candidates = sorted(_candidates(text), key=lambda found: (found[1], -len(found[2])))
-    return next((c for c in candidates if is_header(list(map(column_name, c[2])))), None)
+def find_header(text: str, is_header: IsHeader) -> Header | None:
+    candidates = sorted(_candidates(text), key=lambda found: (found.line, -len(found.cells)))
+    return next((c for c in candidates if is_header(list(map(column_name, c.cells)))), None)
 
 
-def _candidates(text: str) -> Iterator[tuple[str, int, list[str]]]:
-    csv.field_size_limit(_LONGEST_CELL)
-    for delimiter in _DELIMITERS:
-        for line, cells in islice(_records(text, delimiter), _ROWS_ABOVE_THE_HEADER):
-            yield delimiter, line, cells
-
-
-def _records(
-    text: str, delimiter: str, quoting: Quoting = csv.QUOTE_MINIMAL
-) -> Iterator[tuple[int, list[str]]]:
+def records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """Rows that hold something, each with the line it starts on."""
+    csv.field_size_limit(_LONGEST_CELL)
+    quoting: Literal[0, 3] = csv.QUOTE_NONE if _is_unquoted(text, delimiter) else csv.QUOTE_MINIMAL
     lines = io.StringIO(text, newline="")
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, quoting=quoting)
     line = 1
     for cells in reader:
         if any(cell.strip() for cell in cells):
-            yield line, [cell.strip() for cell in cells]
+            yield line, [_unquoted(c.strip()) if quoting else c.strip() for c in cells]
         line = reader.line_num + 1
+
+
+def _candidates(text: str) -> Iterator[Header]:
+    for delimiter in _DELIMITERS:
+        for line, cells in islice(records(text, delimiter), _ROWS_ABOVE_THE_HEADER):
+            yield Header(delimiter, line, cells)
+
+
+def _is_unquoted(text: str, delimiter: str) -> bool:
+    """Many programs that write tabs never quote. Then every line is a row, and as wide."""
+    if delimiter != "\t":
+        return False
+    tabs = {line.count("\t") for line in text.split("\n") if line.strip()} or {0}
+    return min(tabs) > 0 and max(tabs) - min(tabs) <= 1
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"') if re.fullmatch(r'"(?:[^"]|"")*+"', cell) else cell
 
 
 def _check_quotes(text: str, delimiter: str, name: object) -> None:

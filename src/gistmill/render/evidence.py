@@ -42,9 +42,11 @@ class Row(NamedTuple):
 def rows_of(answer: Answer) -> list[Row]:
     rows: dict[str, Row] = {}
     for sentence in answer.sentences:
-        row = rows.setdefault(sentence.citations[0].document, Row([], []))
-        row.sentences.append(sentence)
-        row.citations.append(sentence.citations[0])
+        for cited in sentence.citations:
+            row = rows.setdefault(cited.document, Row([], []))
+            if sentence not in row.sentences:
+                row.sentences.append(sentence)
+            row.citations.append(cited)
     return list(rows.values())
 
 

@@ -11,22 +11,25 @@ _WORD = r"""(?:background|introduction|context|importance|rationale|objective|ai
     |hypothesis|method|methodology|material|design|setting|participant|patient|subject|intervention
     |exposure|measurement|measure|outcome|result|finding|conclusion|interpretation|discussion
     |implication|limitation|significance|relevance|funding|registration|source|selection|extraction
-    |synthesis|analysis|criteria|availability|motivation|summary|presentation|evidence|abstract)s?"""
+    |synthesis|analysis|criteria|availability|motivation|summary|presentation|evidence|abstract)(?:s|\(s\))?"""
 _QUALIFIER = r"""(?:main|primary|principal|key|study|trial|data|search|collection|clinical|case
-    |research|recent|practical|level|authors?['’]?s?['’]?|and|of|the|for|&)"""
+    |research|recent|practical|level|(?:author|reviewer)['’]?s?['’]?|and|of|the|for|&)"""
 _KNOWN = rf"(?:(?:{_QUALIFIER}|{_WORD})(?:,?[ ]|[ ]?/[ ]?)){{0,5}}{_WORD}"
 _LABEL = re.compile(
-    rf"""(?:^|(?<=[.?!)])\s?)(?=[A-Z])
+    rf"""(?:^|(?<=[.?!)])\s?|(?<=[a-z])(?=\w+:)|\s(?=[A-Z]{{6,}}:))(?=[A-Z])
     (?: (?P<known>(?i:{_KNOWN})) (?:[ ]?[:：]|[ ][-–—]|\.(?=\s)|[ ]*$)
-      | (?P<bare>{_KNOWN.upper()}) (?=[ ][A-Z0-9])
+      | (?P<bare>(?i:{_KNOWN})) (?=[ ]?[A-Z][a-z ]|[ ][A-Z\d])
       | (?P<capitals>[A-Z]{{3,}}(?:[ ,/&'-]+[A-Z]+){{1,5}}): )\s*""",
     re.VERBOSE | re.MULTILINE,
 )
+_BARE_LABELS_TO_BELIEVE = 3
+_REST_OF_IT = r"[^.]{0,200}(?:\.|$)"
 _NOTICE = re.compile(
-    r"(?:(?<=[.?!)\]])\s*|^)(?:©|Copyright:? ?(?:©|\([Cc]\)|\d{4})|\(Psyc(?:Info|INFO) Database"
-    r"|\([Cc]\) \d{4}|This article is protected by copyright|Published by [A-Z])"
+    r"((?:©|Copyright:? ?(?:©|\([Cc]\)|\d{4})|\(Psyc(?:Info|INFO) Database|\([Cc]\) \d{4}"
+    rf"|This article is protected by copyright)(?<!\w©){_REST_OF_IT}"
+    r"(?:\s*(?:[A-Z](?=\.)|,|All rights|This is an [Oo]pen|Licen|For permission|No commercial"
+    rf"|Re-use|[^.]{{0,80}}[Pp]ublished by){_REST_OF_IT})*)"
 )
-_LONGEST_NOTICE = 600
 _NONE = re.compile(
     r"\W*(?:no abstract(?: available)?|abstract not available|n/?a|nan|null)?\W*", re.I
 )
@@ -35,15 +38,21 @@ _NONE = re.compile(
 def abstract_paragraphs(text: str) -> Iterator[Paragraph]:
     if _NONE.fullmatch(text):
         return
-    notice = _NOTICE.search(text, max(0, len(text) - _LONGEST_NOTICE))
-    body, start = text[: notice.start()] if notice else text, 0
-    labels = list(_LABEL.finditer(body))
-    for label in labels if any(label.lastgroup != "capitals" for label in labels) else ():
-        yield from _paragraphs(body[start : label.start()])
-        yield heading(label[label.lastgroup or 0])
+    start = 0
+    for label in _labels(text):
+        yield from _paragraphs(text[start : label.start()])
+        yield heading(label[label.lastgroup or 0].replace("(s)", "s"))
         start = label.end()
-    yield from _paragraphs(body[start:])
-    yield Paragraph(one_line(text[len(body) :]), Role.ASIDE)
+    yield from _paragraphs(text[start:])
+
+
+def _labels(text: str) -> list[re.Match[str]]:
+    """A label with no colon is believed if it is in capitals, or one of a run of such."""
+    found = list(_LABEL.finditer(text))
+    doubtful = [label for label in found if label["bare"] and not label["bare"].isupper()]
+    if len({label["bare"] for label in doubtful}) < _BARE_LABELS_TO_BELIEVE:
+        found = [label for label in found if label not in doubtful]
+    return found if any(not label["capitals"] for label in found) else []
 
 
 def heading(label: str) -> Paragraph:
@@ -52,5 +61,6 @@ def heading(label: str) -> Paragraph:
 
 
 def _paragraphs(text: str) -> Iterator[Paragraph]:
-    for start, end, role in infer_layout(text).blocks:
-        yield Paragraph(one_line(text[start:end]), role)
+    for number, part in enumerate(_NOTICE.split(text)):
+        for start, end, role in infer_layout(part).blocks:
+            yield Paragraph(one_line(part[start:end]), Role.ASIDE if number % 2 else role)

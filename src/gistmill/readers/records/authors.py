@@ -10,32 +10,33 @@ _SCOPUS_ID = re.compile(r" \(\d+\)")
 _PARTICLES = frozenset("van von de der den del della di da dos du la le el al bin ter ten".split())
 _A_BODY = re.compile(
     r"\b(?:Group|Consortium|Committee|Organi[sz]ation|Association|Society|Institute|Investigators"
-    r"|Collaborat\w+|Network|Team|Cent(?:er|re)s?|Council|Agency|University)\b"
+    r"|Collaborat\w+|Network|Team|Cent(?:er|re)s?|Council|and|Administration|Agency|University)\b"
 )
 _NOBODY = frozenset({"", "et al", "et al.", "others", "[No author name available]"})
 
 
-def split_authors(text: str) -> list[str]:
+def split_authors(text: str, *, is_one: bool = False) -> list[str]:
+    """With `is_one`, the field should hold one name, and only plain signs part it."""
     parts = re.split(r"[;\n|]", _SCOPUS_ID.sub("", text))
-    if not parts[1:] and not (_A_BODY.search(text) and "," not in text):
+    if not (is_one or parts[1:] or (_A_BODY.search(text) and "," not in text)):
         parts = re.split(r",? (?:and|&) ", parts[0])
-    names = (name for part in parts for name in _by_commas(one_line(part)))
+    is_one = is_one or (all(part.count(",") == 1 for part in parts) and len(parts) > 1)
+    names = (name for part in parts for name in _by_commas(one_line(part), is_one))
     return [_surname_first(name) for name in names if name not in _NOBODY]
 
 
-def _by_commas(text: str) -> list[str]:
+def _by_commas(text: str, is_one: bool) -> list[str]:
     """A comma may part two authors, or a surname from its initials."""
     parts = [part.strip() for part in text.split(",") if part.strip()]
     if len(parts) % 2 == 0 and all(re.fullmatch(_INITIALS, part) for part in parts[1::2]):
         return [
             f"{surname}, {given}" for surname, given in zip(parts[::2], parts[1::2], strict=True)
         ]
-    is_a_list = parts and (
-        _ENDS_IN_INITIALS.fullmatch(parts[0])
-        or (
-            all(" " in part and part.split()[0].lower() not in _PARTICLES for part in parts)
-            and (parts[2:] or not parts[-1].endswith("."))
-        )
+    are_full_names = all(
+        " " in part and part.split()[0].lower() not in _PARTICLES for part in parts
+    )
+    is_a_list = (parts and _ENDS_IN_INITIALS.fullmatch(parts[0])) or (
+        are_full_names and not is_one and (parts[2:] or not text.endswith("."))
     )
     return parts if is_a_list else [", ".join(parts)]
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from bibtexparser.entrypoint import parse_string
 from bibtexparser.model import Entry, ParsingFailedBlock
-from pylatexenc.latex2text import LatexNodes2Text
 
 from gistmill.document import Document, one_line
 from gistmill.errors import UnreadableError
+from gistmill.readers.records.latex import from_latex
 from gistmill.readers.records.record import record_document
 
 _NAMES = {
@@ -22,10 +22,7 @@ _NAMES = {
     "issue": "number",
     "pages": "pages",
 }
-_VERBATIM = {"doi": "doi", "pmid": "pmid note", "url": "url"}
-# Exports leave these bare. To LaTeX, a % would be a comment, and take the rest of the line.
-_BARE_SIGN = re.compile(r"(?<!\\)(?:[%&#]|\$(?=\d[\d,.]*(?:\s|$)))")
-_ABOUT = re.compile(r"(?<![\w\\.])~(?=\d)")
+_VERBATIM = {"doi": "doi", "pmid": "pmid", "url": "url"}
 _AND = re.compile(r"\s+and\s+(?![^{}]*\})")
 
 
@@ -45,21 +42,13 @@ def _document(values: dict[str, str]) -> Document | None:
     def found(names: str) -> list[str]:
         return [values[name] for name in names.split() if name in values]
 
-    fields = {field: list(map(_from_latex, found(names))) for field, names in _NAMES.items()}
+    fields = {field: list(map(from_latex, found(names))) for field, names in _NAMES.items()}
     fields |= {f: [v.replace("\\", "") for v in found(names)] for f, names in _VERBATIM.items()}
-    fields["authors"] = list(map(_from_latex, _AND.split(one_line(values.get("author", "")))))
+    fields["authors"] = list(map(from_latex, _AND.split(one_line(values.get("author", "")))))
+    fields["pmid"] += re.findall(r"PMID:? ?(\d+)", values.get("note", ""))
     return record_document(fields)
 
 
 def _unwrapped(value: Any) -> str:
     text = str(value)
     return text[1:-1] if text[:1] == text[-1:] == '"' else text
-
-
-def _from_latex(text: str) -> str:
-    text = one_line(text)
-    if not re.search(r"[\\{$~]|--", text):
-        return text
-    escaped = _ABOUT.sub("∼", _BARE_SIGN.sub(r"\\\g<0>", text))
-    escaped = escaped.replace(r"\textbraceleft{}", r"\{").replace(r"\textbraceright{}", r"\}")
-    return str(LatexNodes2Text().latex_to_text(escaped))

@@ -11,7 +11,8 @@ from gistmill.document import Document
 from gistmill.errors import GistmillError, UnreadableError
 from gistmill.readers.paragraphs import is_prose_not_code
 from gistmill.readers.records.record import record_document
-from gistmill.readers.spreadsheet import column_name, find_header, read_rows
+from gistmill.readers.spreadsheet import column_name, find_header, read_rows, records
+from gistmill.text.layout import ends_a_sentence
 
 # The best name first. Two-letter ones are Web of Science's.
 _NAMES = {
@@ -20,7 +21,7 @@ _NAMES = {
         "abstract": """abstract abstractnote abstracttext abstracts notesabstract ab text fulltext
             body content contents summary description""",
         "title": "title articletitle documenttitle primarytitle papertitle itemtitle ti headline",
-        "authors": "authors author authornames authorfullnames firstauthors af au firstauthor",
+        "author_list": "authors author authornames authorfullnames firstauthors af au firstauthor",
         "year": """year publicationyear pubyear publishedyear py issued publicationdate pubdate
             dateofpublication date published""",
         "journal": """journal sourcetitle publicationtitle journalbook journalname containertitle
@@ -49,6 +50,8 @@ class TextColumn(NamedTuple):
 
 
 def is_table(text: str, suffix: str, choice: TextColumn) -> bool:
+    """Without the name of one, it must be nothing else: prose around a table would be lost."""
+
     def is_telling(header: Sequence[str]) -> bool:
         known = _KNOWN.union([_key(choice.name or "text")]).intersection(map(_key, header))
         return len(known) > 1 and _is_header(header, choice) and max(map(len, header)) < 80
@@ -58,10 +61,15 @@ def is_table(text: str, suffix: str, choice: TextColumn) -> bool:
     head = text[:_HEAD]
     if not (choice.name or _A_HEADER.search(head, 0, 4096)) or _MARKDOWN.search(head):
         return False
-    return find_header(head, is_telling) is not None
+    if not (header := find_header(head, is_telling)):
+        return False
+    has_prose_above = any(map(ends_a_sentence, head.split("\n")[: header.line - 1]))
+    widths = [len(cells) for line, cells in records(head, header.delimiter) if line > header.line]
+    full = sum(width >= len(header.cells) - 1 and width > 1 for width in widths)
+    return not has_prose_above and full > 0 and full >= 0.9 * len(widths) - (len(text) > _HEAD)
 
 
-def read_table(text: str, choice: TextColumn) -> Iterator[Document | None]:
+def read_table(text: str, choice: TextColumn) -> Iterator[Document | UnreadableError | None]:
     def is_header(header: Sequence[str]) -> bool:
         return _is_header(header, choice)
 
@@ -69,15 +77,20 @@ def read_table(text: str, choice: TextColumn) -> Iterator[Document | None]:
         return is_header(header) and sum(map(bool, header)) > 1
 
     test = is_wide_header if find_header(text[:_HEAD], is_wide_header) else is_header
+    faults: list[GistmillError] = []
     try:
-        rows = [row.cells for row in read_rows(text, "it", test, "")]
+        rows = [row.cells for row in read_rows(text, "it", test, "", faults.append)]
     except GistmillError as error:
-        cause = error.cause.removeprefix("it, ").rstrip(".").replace(". Its", "; its")
-        remedy = error.remedy.lower().rstrip(".") or "name its text column with --text-column"
-        raise UnreadableError(
-            cause.replace("a column that is needed", "a text column"), remedy
-        ) from error
-    return _documents(rows, choice)
+        raise _unreadable(error) from error
+    yield from _documents(rows, choice)
+    if faults:
+        yield _unreadable(faults[0], f" ({len(faults) - 1:,} more rows too)" if faults[1:] else "")
+
+
+def _unreadable(error: GistmillError, more: str = "") -> UnreadableError:
+    cause = error.cause.removeprefix("it, ").rstrip(".").replace(". Its", "; its")
+    remedy = error.remedy.lower().rstrip(".") or "name it with --text-column"
+    return UnreadableError(cause.replace("a column that is needed", "a text column") + more, remedy)
 
 
 def is_json(text: str) -> bool:
@@ -157,7 +170,7 @@ def _documents(rows: Sequence[Mapping[str, str]], choice: TextColumn) -> Iterato
         _require_titles_alone(rows, header, columns, choice)
     for row in rows:
         cells = {field: [row[c] for c in own if row.get(c)] for field, own in columns.items()}
-        yield record_document(cells | {"authors": cells["authors"][:1]})
+        yield record_document(cells)
 
 
 def _require_titles_alone(

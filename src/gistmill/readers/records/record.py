@@ -12,14 +12,15 @@ from gistmill.readers.records.abstracts import abstract_paragraphs
 from gistmill.readers.records.authors import split_authors
 from gistmill.readers.records.markup import plain_text
 
-# Each field's values as the file has them, the most trusted first.
+# Each field's values as the file has them, the most trusted first. "authors" has a value for
+# each, and "author_list" has them all in one.
 Fields = Mapping[str, Sequence[str]]
 
 _PATTERNS = {
     "year": re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?=\D|$|[01]\d[0-3]\d\b)"),
     "doi": re.compile(r"\b10\.\d{4,9}/[^\s\"&?]*[^\s\"&?.,;]"),
     "pmid": re.compile(
-        r"(?:^|PMID:? ?|pubmed/|pubmed\.ncbi\.nlm\.nih\.gov/)(\d{1,8})(?:\.0)?(?![\w.-])"
+        r"(?:^|PMID:? ?|pubmed(?:\.ncbi\.nlm\.nih\.gov)?/)([1-9]\d{0,7})(?:\.0|/)?$"
     ),
     "url": re.compile(r"https?://[^\s\"<>]+"),
 }
@@ -48,7 +49,8 @@ def _metadata(fields: Fields) -> dict[str, Any]:
     links = [unquote(link) for link in fields.get("url", ())]
     year = _find("year", fields.get("year", ()))
     found = {
-        "authors": [name for names in fields.get("authors", ()) for name in split_authors(names)],
+        "authors": split_authors(_first(fields, "author_list"))
+        or [name for own in fields.get("authors", ()) for name in split_authors(own, is_one=True)],
         "year": year and int(year),
         **{name: one_line(plain_text(_first(fields, name))) for name in _PLAIN_FIELDS},
         "doi": _find("doi", [*fields.get("doi", ()), *(url for url in links if "doi.org/" in url)]),

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from gistmill.document import Document
@@ -85,20 +86,39 @@ _DIALECTS = (
         pages="BP",
     ),
 )
+# A group for each dialect, in their order.
+_OPENER = re.compile(
+    r"^[ \t]*(?:(TY  -)|(TY[ \t]*-[ \t])|(PMID ?- *\d)|(%0 )|(PT [A-Z][ \t]*$))", re.MULTILINE
+)
 
 
-def find_dialect(text: str) -> Dialect | None:
+def is_tagged(text: str) -> bool:
     """A record opens near the top. One in a code block is only an example."""
-    for dialect in (d for d in _DIALECTS if d.opener in text[: _LONGEST_PREAMBLE + 50]):
-        tags = list(dialect.line.finditer(text, 0, _HEAD))
-        start = next((tag.start() for tag in tags if tag[1] == dialect.opener), _HEAD)
-        known = {tag[1] for tag in tags}.intersection(" ".join(dialect.fields.values()).split())
-        if start < _LONGEST_PREAMBLE and known - {dialect.opener} and "```" not in text[:start]:
-            return dialect
-    return None
+    opener = _OPENER.search(text, 0, _LONGEST_PREAMBLE)
+    if not opener or "```" in text[: opener.start()]:
+        return False
+    dialect = _dialect_of(opener)
+    tags = {tag[1] for tag in dialect.line.finditer(text, 0, _HEAD)} - {dialect.opener}
+    return not tags.isdisjoint(" ".join(dialect.fields.values()).split())
 
 
-def read_tagged(text: str, dialect: Dialect) -> Iterator[Document | None]:
+def read_tagged(text: str) -> Iterator[Document | None]:
+    """Files joined end to end keep their marks, and may be in several dialects."""
+    text = text.replace("\ufeff", "")
+    runs = [
+        (dialect, next(run).start())
+        for dialect, run in groupby(_OPENER.finditer(text), _dialect_of)
+    ]
+    starts = [0, *(start for _, start in runs[1:]), len(text)]
+    for (dialect, _), (start, end) in zip(runs, pairwise(starts), strict=True):
+        yield from _documents(text[start:end], dialect)
+
+
+def _dialect_of(opener: re.Match[str]) -> Dialect:
+    return _DIALECTS[(opener.lastindex or 1) - 1]
+
+
+def _documents(text: str, dialect: Dialect) -> Iterator[Document | None]:
     for tags in _records(text, dialect):
         fields = {name: _values(name, tags, own.split()) for name, own in dialect.fields.items()}
         fields["pmid"] = [*fields.get("pmid", ()), *_pubmed_accession(tags)]
@@ -108,18 +128,16 @@ def read_tagged(text: str, dialect: Dialect) -> Iterator[Document | None]:
 
 
 def _records(text: str, dialect: Dialect) -> Iterator[Tags]:
-    """A line without a tag carries on the one before. Files joined end to end keep their marks."""
-    tags: Tags | None = None
-    text = text.replace("\ufeff", "")
+    """A line without a tag carries on the one before. A record ends at ER, or at the next."""
+    tags: Tags = defaultdict(list)
     found = list(dialect.line.finditer(text))
-    for tag, end in zip(found, [*(tag.start() for tag in found[1:]), len(text)], strict=True):
-        if tag[1] == dialect.opener:
-            if tags is not None:
-                yield tags
+    for tag, end in zip(found, [*(tag.start() for tag in found[1:]), len(text)], strict=False):
+        if (tag[1] == "ER" and tags) or (tag[1] == dialect.opener and tag[1] in tags):
+            yield tags
             tags = defaultdict(list)
-        if tags is not None and (value := text[tag.end() : end].strip()):
-            tags[tag[1]].append(value)
-    if tags is not None:
+        if tag[1] != "ER":
+            tags[tag[1]] += filter(None, [text[tag.end() : end].strip()])
+    if dialect.opener in tags or tags["TI"] or tags["AB"]:
         yield tags
 
 
