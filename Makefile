@@ -6,7 +6,7 @@ SOURCES ?= examples/sleep
 
 GISTMILL_DATA ?= ../shared/data
 
-.PHONY: demo test lint wheel-check default-scorer parser
+.PHONY: demo test lint wheel-check default-scorer parser reference
 
 demo: .venv/plain
 	@$(BIN)/gistmill ask "$$QUESTION" $(SOURCES)
@@ -29,7 +29,9 @@ wheel-check:
 	"$$work/env/bin/pip" install --quiet "$$work"/*.whl; \
 	cd "$$work"; \
 	env/bin/python -c 'import importlib.util as u; assert not u.find_spec("torch")'; \
-	env/bin/gistmill ask "$(QUESTION)" "$(CURDIR)/examples/sleep" --format html | grep adenosine
+	env/bin/gistmill index sleep.gistmill "$(CURDIR)/examples/sleep"; \
+	env/bin/gistmill ask "$(QUESTION)" sleep.gistmill --format html | grep adenosine; \
+	env/bin/gistmill ask "$(QUESTION)" sleep.gistmill --style abstractive | grep 'Written by'
 
 # spaCy's English model, which is not on PyPI: from conda-forge where that can be used.
 parser: .venv/dev
@@ -40,6 +42,9 @@ parser: .venv/dev
 		find .venv/conda -name 'en_core_web_sm*' -type d -prune \
 			-exec cp -RL {} "$$(echo .venv/lib/python*/site-packages)" ';'; \
 	else $(BIN)/python -m spacy download en_core_web_sm; fi
+
+reference: .venv/plain
+	$(BIN)/python tools/reference.py > docs/reference.md
 
 # Rebuilds the weights that ship in the package. After an interruption, it resumes.
 default-scorer: .venv/dev

@@ -1,4 +1,4 @@
-"""How a library grows: from 3,000 to 30,000 documents, against bare FTS5, and to a million passages.
+"""How a library grows: to 30,000 documents, against bare FTS5, and to a million passages.
 
     python benchmarks/libraries.py FOLDER [scaling] [million]
 

@@ -1,4 +1,4 @@
-"""Twenty clients for a minute against `gistmill serve`, and the cost of moving the slider. For Linux."""
+"""Twenty clients for a minute against `gistmill serve`, and the slider's cost. For Linux."""
 
 import json
 import random
@@ -18,7 +18,7 @@ CLIENTS, SECONDS = 20, 60
 # More than the server keeps rankings for, so that most requests are real work.
 QUESTIONS = [
     f"{opening} {subject}?"
-    for opening in ("What causes", "How is one treated for", "Who is at risk of", "What is", "What slows")
+    for opening in ("What causes", "What treats", "Who is at risk of", "What is", "What slows")
     for subject in (
         "dementia", "memory loss", "Alzheimer's", "vascular dementia", "depression", "a stroke",
         "cognitive impairment", "agitation", "semantic dementia", "poor sleep",
@@ -70,9 +70,7 @@ def main() -> None:
             fresh = [f"Briefly, {question}" for question in QUESTIONS[:5]]
             first = median(timed(url, question, 100) for question in fresh)
             moved = median(timed(url, question, 160) for question in fresh)
-            print(
-                f"a question {first:.3f} s; at another length {moved:.3f} s; ratio {first / moved:.0f}"
-            )
+            print(f"a question {first:.3f} s, slider {moved:.3f} s, ratio {first / moved:.0f}")
         finally:
             server.terminate()
 

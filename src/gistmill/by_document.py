@@ -31,9 +31,7 @@ def answer_by_document(query: Query, library: Library, settings: Settings, rows:
     found = _best_first([row for row in asked if row.answer.sentences], settings.always_answer)
     notices = list(remarks.notices(store))
     if len(library) > len(ids):
-        notices.append(
-            f"Read the {len(ids):,} likeliest of {len(library):,} documents; --rows reads more."
-        )
+        notices.append(f"Read the {len(ids):,} likeliest of {len(library):,} documents.")
     if too_long := sum(row.answer.reason == "budget_too_small" for row in asked):
         notices.append(f"In {counted(too_long, 'document')}, no relevant sentence fits the length.")
     return Answer(

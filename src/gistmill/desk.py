@@ -2,10 +2,10 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain, count
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -15,7 +15,9 @@ from gistmill.by_document import DEFAULT_ROWS, answer_by_document
 from gistmill.document import Document, one_line
 from gistmill.errors import GistmillError
 from gistmill.indexing.parsing import DEFAULT_SECONDS, Task, parse_batch
+from gistmill.library import bodies
 from gistmill.library.database import image_of, in_memory
+from gistmill.library.entries import Entry
 from gistmill.library.library import Library, as_library, library_of
 from gistmill.library.shelf import Shelf
 from gistmill.library.store import Store
@@ -24,6 +26,7 @@ from gistmill.rankers.ranking import Ranking
 from gistmill.readers.walk import Found
 from gistmill.request import Budget, Query, Settings
 
+ALREADY_HERE = "it is already here"
 _KEPT = 32
 _LONGEST_NAME = 200
 
@@ -42,8 +45,10 @@ class _Upload(NamedTuple):
 class Desk:
     """One thread at a time may ask, add or remove; any may read. No file is ever changed."""
 
-    def __init__(self, library: Library, settings: Settings) -> None:
-        self.library, self._settings = library, settings
+    def __init__(
+        self, library: Library, settings: Settings, text_column: str | None = None
+    ) -> None:
+        self.library, self._settings, self._text_column = library, settings, text_column
         self._uploads: dict[str, _Upload] = {}  # by document
         self._ranking = lru_cache(_KEPT)(self._rank)
         self.ask = lru_cache(_KEPT)(self._ask)
@@ -81,35 +86,49 @@ class Desk:
     def uploaded_bytes(self) -> int:
         return sum({upload.digest: upload.size for upload in self._uploads.values()}.values())
 
-    def add(self, name: str, data: bytes) -> tuple[list[str], Sequence[Skipped]]:
-        """The ids of a file's documents. Its name is only a label, and never opened."""
-        name = PurePosixPath(one_line(name).replace("\\", "/")).name[-_LONGEST_NAME:].strip("-")
+    def add(self, name: str, data: bytes) -> tuple[list[str], list[Skipped]]:
+        """The ids of a file's new documents. Its name is only a label, and never opened."""
         digest = hashlib.sha256(data).hexdigest()
-        if known := [id for id, upload in self._uploads.items() if upload.digest == digest]:
-            return self.shown(known), ()
-        file = Found(name.encode(errors="replace").decode() or "upload", digest)
-        ((entries, skipped, _),) = parse_batch(DEFAULT_SECONDS, [Task(file, data)])
-        size = max(len(data), sum(entry.length for entry in entries))
-        upload = _Upload(
-            digest, size, data if b"%PDF-" in data[:1024] and not entries[1:] else None
-        )
+        file = Found(self._label(name), digest)
+        task = Task(file._replace(inner=file.path), data, self._text_column)
+        ((entries, faults, _),) = parse_batch(DEFAULT_SECONDS, [task])
+        new = [entry for entry in entries if not self._holds(entry)]
+        pdf = data if b"%PDF-" in data[:1024] and not entries[1:] else None
+        upload = _Upload(digest, max(len(data), sum(entry.length for entry in new)), pdf)
         ids = []
-        if entries:
+        if new:
             with self._own_shelf().changing() as database:
                 writer = Writer(database)
-                ids = [writer.append(entry) for entry in entries]
+                ids = [writer.append(entry) for entry in new]
                 writer.settle()
                 self._uploads = self._uploads | dict.fromkeys(ids, upload)
             self._forget()
-        return self.shown(ids), skipped
+        repeated = [Skipped(file.source, ALREADY_HERE)] if entries and not self.shown(ids) else []
+        return ids, [*faults, *repeated]
 
     def remove(self, id: str) -> None:
-        """The other copies of its paper stay hidden."""
+        """With every other copy of its paper."""
         number = self._number(id)
         with self._own_shelf().changing() as database:
-            Writer(database).remove(number)
-        self._uploads = {other: kept for other, kept in self._uploads.items() if other != id}
+            Writer(database).remove_with_copies(number)
+        held = "SELECT 1 FROM documents WHERE id = ?"
+        self._uploads = {i: u for i, u in self._uploads.items() if self._shelf.rows(held, (i,))}
         self._forget()
+
+    def _label(self, name: str) -> str:
+        """A second file of one name is "name (2)"."""
+        name = PurePosixPath(one_line(name).replace("\\", "/")).name[-_LONGEST_NAME:].strip("-")
+        path = PurePosixPath(name.encode(errors="replace").decode().strip(".") or "upload")
+        names = chain([path.name], (f"{path.stem} ({n}){path.suffix}" for n in count(2)))
+        taken = "SELECT 1 FROM documents WHERE source = ?"
+        return next(name for name in names if not self._shelf.rows(taken, (name,)))
+
+    def _holds(self, entry: Entry) -> bool:
+        """The same text twice would pass for two sources that agree."""
+        text = bodies.decode(entry.body, entry.id, {})[0].text
+        alike = "SELECT number FROM documents WHERE is_shown = 1 AND language = ? AND length = ?"
+        rows = self._shelf.rows(alike, (entry.language, entry.length))
+        return any(self._shelf.split(number)[0].text == text for (number,) in rows)
 
     def _ask(
         self,

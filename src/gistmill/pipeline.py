@@ -85,7 +85,7 @@ def _cited(choice: Choice, explanation: str | None) -> AnswerSentence:
 def _words_needed(ranking: Ranking) -> str:
     relevant = [c for c in ranking.candidates if c.relevant or c.in_reserve] or ranking.candidates
     shortest = min(count_words(candidate.sentence.text) for candidate in relevant)
-    return f"The shortest relevant sentence has {shortest} words; allow at least that with --words."
+    return f"The shortest relevant sentence has {shortest} words; allow at least that many words."
 
 
 def _caveats(ranking: Ranking, choices: Sequence[Choice]) -> Iterator[str]:

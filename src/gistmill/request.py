@@ -23,9 +23,7 @@ class Query:
     @classmethod
     def asking(cls, question: object) -> "Query":
         if not isinstance(question, str) or not question.strip():
-            raise GistmillError(
-                "the question is empty.", "Ask one, or use summarize, which needs none."
-            )
+            raise GistmillError("the question is empty.", "Ask one, or ask for a summary.")
         limits.QUESTION_LENGTH.check(len(question), "the question has")
         return cls(question.encode(errors="replace").decode())
 

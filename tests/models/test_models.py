@@ -45,11 +45,17 @@ def hub(tmp_path):
             self.send_header("ETag", f'"{abs(hash(self.path))}"')
             super().end_headers()
 
+        def copyfile(self, source, output):
+            if server.cut_off and "safetensors" in self.path:
+                output.write(source.read(100))
+            else:
+                super().copyfile(source, output)
+
         def log_message(self, *_):
             pass
 
     server = HTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path / "hub"))
-    server.requests = []
+    server.requests, server.cut_off = [], False
     threading.Thread(target=server.serve_forever, daemon=True).start()
     yield server
     server.shutdown()
@@ -98,6 +104,20 @@ def test_two_first_runs_download_once_and_later_runs_not_at_all(hub, home, examp
     hub.requests.clear()
     assert finish(start(hub.server_port, *ask))[0] == 0
     assert not [path for _, path in hub.requests if DEFAULT_RANKER in path]
+
+
+def test_a_download_states_its_size_and_recovers_from_being_cut_off(hub, home):
+    hub.cut_off = True
+    status, errors = finish(start(hub.server_port, "models", "fetch", DEFAULT_RANKER))
+    assert (status, "Traceback" in errors, cache.cached_models()) == (2, False, [])
+    assert errors.index(" MB). This happens once") < errors.index("cannot download")
+    hub.cut_off = False
+    assert finish(start(hub.server_port, "models", "fetch", DEFAULT_RANKER))[0] == 0
+
+
+def test_a_home_that_cannot_be_written_says_what_to_set(cli, tiny, home):
+    home.write_text("A file, since root may write to any folder.")
+    assert "Set GISTMILL_HOME" in cli("models", "fetch", tiny).stderr
 
 
 def test_without_a_network_the_error_points_to_bm25(home, examples):

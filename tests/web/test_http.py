@@ -8,6 +8,7 @@ import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from exports import EXPORTS
 from fake_server import said
 from pdfs import Text, draw_pdf, lines, simple_pdf
 
@@ -175,3 +176,14 @@ def test_the_command_serves_and_stops_on_ctrl_c(examples):
         health = json.load(urllib.request.urlopen(f"{url}api/health"))
         process.send_signal(signal.SIGINT)
         assert (health["documents"], process.communicate()[1], process.wait()) == (3, "", 0)
+
+
+def test_a_removed_paper_takes_its_copies_along_and_can_come_back(serve):
+    server = serve(method="bm25")
+    server.upload("a.ris", EXPORTS["ris"].encode())
+    assert server.upload("a.ris", EXPORTS["csv"].encode())[1]["total"] == 1
+    (paper,) = server.desk.library
+    server.send("DELETE", f"/api/documents/{paper.id}")
+    assert (server.desk.count(), server.desk.uploaded_bytes()) == (0, 0)
+    assert len(server.upload("a.ris", EXPORTS["ris"].encode())[1]["documents"]) == 1
+    assert "already here" in server.upload("b", EXPORTS["ris"].encode())[1]["skipped"][0]["reason"]

@@ -45,7 +45,7 @@ def visit(browser):
 
 def add(page, name, data):
     page.locator("#files").set_input_files({"name": name, "mimeType": "text/plain", "buffer": data})
-    expect(page.get_by_role("status")).to_contain_text("Added")
+    expect(page.locator("#status")).to_contain_text("Added")
 
 
 def ask(page, question):
@@ -98,7 +98,7 @@ def test_length_kind_history_and_saving(serve, visit, examples, chat_server):
     page.get_by_text("By document", exact=True).click()
     expect(page.get_by_role("rowheader")).to_have_count(3)
     page.get_by_role("button", name="Copy").click()
-    expect(page.get_by_role("status")).to_have_text("Copied.")
+    expect(page.locator("#status")).to_have_text("Copied.")
     assert "| Paper |" in page.evaluate("navigator.clipboard.readText()")
     page.get_by_label("Format").select_option("bibtex")
     with page.expect_download() as download:
@@ -116,7 +116,10 @@ def test_a_phone_by_keyboard_alone_with_a_token(serve, visit, examples):
     for key in ["Tab"] * 4 + ["Enter"]:
         page.keyboard.press(key)
     expect(page.locator("mark")).to_be_in_viewport()
-    page.keyboard.press("Escape")
+    page.keyboard.press("Tab")
+    expect(page.locator("#source-body")).to_be_focused()
+    page.keyboard.press("Shift+Tab")
+    page.keyboard.press("Enter")
     expect(page.locator(".cite").first).to_be_focused()
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
@@ -129,6 +132,6 @@ def test_skipped_files_downloads_and_errors_are_put_in_words(serve, visit, examp
     page.get_by_text("Written", exact=True).click()
     with progress.announce("Downloading a model (5 MB)."):
         ask(page, QUESTION)
-        expect(page.get_by_role("status")).to_contain_text("(5 MB)")
+        expect(page.locator("#status")).to_contain_text("(5 MB)")
     chat_server.closing.set()
     expect(page.get_by_role("alert")).to_contain_text("did not answer")

@@ -41,7 +41,7 @@ def test_a_faithful_sentence_passes_and_cites_what_it_needs(checker, text, sourc
     ("text", "fault"),
     [
         (FIRST.replace("12%", "21%"), 'number "21"'),
-        (SECOND.replace("two", "three"), 'number "three"'),
+        (SECOND.replace("two", "three"), 'number "3"'),
         (SECOND.replace("years", "months"), "another unit"),
         (SECOND.replace("90 to 85", "85 to 90"), "its source"),
         (FOURTH.replace("<", ">"), "number"),
@@ -49,7 +49,8 @@ def test_a_faithful_sentence_passes_and_cites_what_it_needs(checker, text, sourc
         (FIRST.replace("Metformin", "Rifampicin"), "Rifampicin"),
         (FIRST.replace("lowered", "didn't lower"), "adds a negation"),
         (THIRD.replace("did not lower", "lowered"), "drops a negation"),
-        (FIRST.replace("lowered", "raised"), "does not follow"),
+        (FIRST.replace("lowered", "raised"), 'where its source has "lowered"'),
+        ("Metformin gave the adults in Oslo a rash.", "does not follow"),
         ("Call the helpline for more advice.", "no source sentence"),
     ],
 )
@@ -72,6 +73,35 @@ def test_fragments_and_garbled_words_are_faults(text):
     assert fault_of_wording(source, source) is None
 
 
+def fault_of(source, text):
+    return Checker(Pool(as_library(Document(source))._store).sentences).check(text).fault
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("There is no good evidence that ginkgo prevents dementia.", "Ginkgo prevents dementia."),
+        ("Doctors do not believe, so far, that it prevents stroke.", "It prevents stroke."),
+        ("We tested whether metformin prevents cancer.", "Metformin prevents cancer."),
+        ("The drug may reduce the risk of dementia.", "The drug reduces the risk of dementia."),
+        ("Deaths were 12% with aspirin and 18% with placebo.", "With placebo, deaths were 12%."),
+        ("Of 200 patients, 14 died and 30 withdrew.", "In all, 30 patients died."),
+        ("Smith sued Jones for fraud.", "Smith was sued by Jones for fraud."),
+        ("It paid $40 million to the families.", "It paid $40 to the families."),
+        ("It paid twenty-five families.", "It paid twenty families."),
+        ("The dose is 500 mg twice daily.", "The dose is 500 mg twice weekly."),
+        ("The drug did not lower blood pressure.", "The drug did not raise blood pressure."),
+    ],
+)
+def test_what_the_entailment_model_lets_through_is_caught(source, text):
+    assert fault_of(source, text) not in (None, "it does not follow from its source")
+
+
+def test_other_spellings_of_numbers_units_and_names_pass():
+    source = "Fifteen adults in the United States took 500mg twice daily."
+    assert fault_of(source, "In the U.S., 15 adults took 500 milligrams two times daily.") is None
+
+
 @pytest.fixture
 def written(chat_server):
     def write(*sentences, source=TRIAL, **options):
@@ -90,13 +120,14 @@ def test_a_false_sentence_gives_way_to_its_source_and_an_invented_one_goes(writt
     assert answer["text"] == f"{THIRD}\n{FIRST}"
     assert [s.get("replaces") for s in answer["sentences"]] == [None, false]
     assert [c["outcome"] for c in answer["checks"]] == ["kept", "replaced", "dropped", "dropped"]
-    assert "2 of 4 written sentences failed" in answer["notices"][-1]
+    assert "kept 1, replaced 1 by a quotation, and dropped 2" in answer["notices"][-1]
     for cited in (c for sentence in answer["sentences"] for c in sentence["citations"]):
         assert TRIAL.text[cited["start"] : cited["end"]] == cited["quote"]
 
 
 def test_a_pronoun_is_never_left_pointing_at_the_wrong_thing(written):
     assert written(FOURTH, SECOND).text.splitlines() == [FOURTH, FIRST, SECOND]
+    assert written(FIRST, FOURTH.replace("Rifampicin", "It")).text == f"{FIRST}\n{FOURTH}"
 
 
 def test_if_nothing_survives_the_extract_is_given(written):

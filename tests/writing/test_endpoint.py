@@ -73,6 +73,8 @@ def test_a_busy_server_is_tried_again_after_the_wait_it_asks_for(ask, waits):
         (said(["parts"]), "no message", 1),
         ((200, '{"cho', {"Content-Length": "99"}), "cut off", 1),
         (said(" "), "empty", 1),
+        (said("<think>Caffeine is"), "empty", 1),
+        ((200, f'{{"error": "{KEY} unpaid"}}'), "[key] unpaid", 1),
         (said(None), "empty", 1),
         (said("Caffeine taken in", "length"), "cut its reply off", 1),
     ],
@@ -107,3 +109,8 @@ def test_openais_key_is_not_given_to_other_hosts(monkeypatch):
 def test_thinking_and_markup_are_taken_out(ask):
     reply = f"<think>Hm. 99 minutes?</think>\n## Answer\n- **{FINDING}** [1]"
     assert [c["text"] for c in json.loads(ask(said(reply)).stdout)["checks"]] == [FINDING]
+
+
+def test_bare_items_and_wrapped_lines_are_whole_sentences(ask):
+    reply = f"1. {FINDING[:-1]}\n\n" + FINDING.replace(" by", "\nby")
+    assert [c["text"] for c in json.loads(ask(said(reply)).stdout)["checks"]] == [FINDING] * 2

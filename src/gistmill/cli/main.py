@@ -36,6 +36,10 @@ class _Commands(click.Group):
         except GistmillError as error:
             warn(str(error), label="error")
             ctx.exit(_FAILED)
+        except MemoryError:
+            advice = "Put large sources in a library with `gistmill index`, and ask that."
+            warn(f"there is not enough memory.\n{advice}", label="error")
+            ctx.exit(_FAILED)
         except KeyboardInterrupt:
             ctx.exit(_INTERRUPTED)
         except BrokenPipeError:

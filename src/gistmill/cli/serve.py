@@ -91,4 +91,4 @@ def _desk(sources: tuple[str, ...], text_column: str | None, **options: Any) -> 
     library = to_ask(sources, Scope(), text_column) if sources else Library()
     for entry in library.skipped:
         warn(f"Skipped {entry.source}: {entry.reason}")
-    return Desk(library, settings)
+    return Desk(library, settings, text_column)

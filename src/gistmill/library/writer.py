@@ -57,6 +57,17 @@ class Writer:
         self._execute("DELETE FROM bodies WHERE document = ?", (document,))
         self._execute("DELETE FROM documents WHERE number = ?", (document,))
 
+    def remove_with_copies(self, document: int) -> None:
+        self.remove(document)
+        for key in list(self._unsettled):
+            copies = self._linked_to(key)
+            groups = group_copies((number, json.loads(paper)) for number, _, paper in copies)
+            # A hidden copy that would now be shown was a copy of this one.
+            for number in [
+                number for number, is_shown, _ in copies if number in groups and not is_shown
+            ]:
+                self.remove_with_copies(number)
+
     def settle(self) -> None:
         """Show the fullest copy of each paper that gained or lost one."""
         while self._unsettled:

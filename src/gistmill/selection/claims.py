@@ -109,3 +109,8 @@ class Claim:
         edits = SequenceMatcher(None, said.words, self.words, autojunk=False).get_opcodes()
         changes = [kind for kind, *_ in edits if kind != "equal"]
         return len(changes) <= 2 and "replace" in changes
+
+
+def are_opposites(one: str, other: str) -> bool:
+    matches = (_DIRECTION.match(word.lower()) for word in (one, other))
+    return {match and match.lastgroup for match in matches} in ({"up", "down"}, {"good", "bad"})

@@ -121,4 +121,7 @@ def _by_function_words(sample: str) -> str | None:
 def _little_words(chunk: str) -> frozenset[str]:
     """Capitals are left out because "MI", "AD" and "EN" are abbreviations, not little words."""
     found = re.findall(r"[^\W\d]+", _NOT_LITTLE_WORDS.sub(" ", chunk))
-    return _ALL_FUNCTION_WORDS.intersection(word.lower() for word in found if not word.isupper()) or _NONE
+    return (
+        _ALL_FUNCTION_WORDS.intersection(word.lower() for word in found if not word.isupper())
+        or _NONE
+    )

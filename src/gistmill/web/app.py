@@ -4,6 +4,7 @@ import socket
 from contextlib import suppress
 from importlib.resources import files
 from pathlib import PurePath
+from typing import Any
 
 import uvicorn
 from fastapi import FastAPI, Request, Response
@@ -59,7 +60,7 @@ def build_app(desk: Desk, *, token: str | None, upload_bytes: int, queue: int) -
         if file.is_file()
     }
 
-    @app.get("/", include_in_schema=False)
+    @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
     @app.get("/page/{name}", include_in_schema=False)
     async def page_file(request: Request) -> Response:
         if (name := request.path_params.get("name", "index.html")) not in page:
@@ -92,8 +93,7 @@ def run(app: FastAPI, listener: socket.socket) -> None:
 
 async def _explain(_: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
-        faults = (f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors()[:5])
-        status, detail = 422, " ".join(faults)
+        status, detail = 422, " ".join(map(_in_words, error.errors()[:5]))
     else:
         status = (
             404
@@ -105,3 +105,9 @@ async def _explain(_: Request, error: Exception) -> Response:
         detail = one_line(str(error))
         detail = detail[:1].upper() + detail[1:]
     return Response(to_json({"detail": detail}), status, media_type="application/json")
+
+
+def _in_words(fault: dict[str, Any]) -> str:
+    if fault["type"] == "json_invalid" or fault["loc"] == ("body",):
+        return "The body must be a JSON object, sent with Content-Type: application/json."
+    return f"{fault['loc'][-1]}: {fault['msg']}."

@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 
 from gistmill import __version__, progress, request
 from gistmill.answer import Answer, Skipped
-from gistmill.desk import Desk
+from gistmill.desk import ALREADY_HERE, Desk
 from gistmill.document import Document
 from gistmill.render.formats import as_dict, render
 from gistmill.render.safe import to_json
@@ -79,9 +79,9 @@ def documents(desk: Desk, lane: Lane, upload_bytes: int) -> APIRouter:
         results = [desk.add(*file) for file in files]
         found = [desk.document(id) for id in desk.shown([id for ids, _ in results for id in ids])]
         skipped = [entry for _, entries in results for entry in entries]
-        if skipped and not found:
+        if not found and any(entry.reason != ALREADY_HERE for entry in skipped):
             raise HTTPException(422, " ".join(f"{s.source}: {s.reason}." for s in skipped[:5]))
-        return listed(found, skipped, 201)
+        return listed(found, skipped, 201 if found else 200)
 
     @router.get("/health", response_model=shapes.Health)
     def health() -> Response:
@@ -102,7 +102,11 @@ def documents(desk: Desk, lane: Lane, upload_bytes: int) -> APIRouter:
         return listed(desk.listing(offset, limit), desk.library.skipped)
 
     @router.post(
-        "/documents", response_model=shapes.Documents, status_code=201, openapi_extra=_UPLOAD
+        "/documents",
+        response_model=shapes.Documents,
+        status_code=201,
+        responses={200: {"model": shapes.Documents, "description": "Nothing was new."}},
+        openapi_extra=_UPLOAD,
     )
     async def add_documents(sent: Request) -> Response:
         """Upload files. They are held in memory until the server stops."""

@@ -1,6 +1,6 @@
 """Decide whether the sources support a written sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gistmill.document import Sentence
@@ -8,9 +8,12 @@ from gistmill.models.catalog import DEFAULT_ENTAILER
 from gistmill.models.entailment import load_entailer
 from gistmill.text.terms import tokens
 from gistmill.writing.alignment import Aligner
-from gistmill.writing.exact import find_fault
+from gistmill.writing.exact.names import new_names, substitutions, swaps
+from gistmill.writing.exact.negation import negation_faults
+from gistmill.writing.exact.numbers import number_faults
+from gistmill.writing.exact.words import words_of
 
-_SUPPORTED = 0.5
+_SUPPORTED, _SUPPORTED_IF_SPLICED = 0.5, 0.8
 _RELATED = 0.3
 
 
@@ -43,10 +46,20 @@ class Checker:
         ordered = sorted(spans, key=lambda span: span.place)
         source = " ".join(span.text for span in ordered)
         context = " ".join(f"{s.document.title or ''} {s.section or ''}" for s in spans)
-        if fault := find_fault(text, source, context, self._entailer.is_rare):
+        if fault := next(self._mismatches(text, source, context), None):
             return Verdict(0.0, spans, fault)
         if text.rstrip(".") == source.rstrip("."):
             return Verdict(1.0, spans)
         (support,) = self._entailer.chances([(source, text)])
-        fault = None if support >= _SUPPORTED else "it does not follow from its source"
+        is_spliced = sum(span.leans_on not in spans for span in spans) > 1
+        needed = _SUPPORTED_IF_SPLICED if is_spliced else _SUPPORTED
+        fault = None if support >= needed else "it does not follow from its source"
         return Verdict(round(support, 4), spans, fault)
+
+    def _mismatches(self, text: str, source: str, context: str) -> Iterator[str]:
+        """A name may also come from the context, such as a heading."""
+        said, known = words_of(text), words_of(source)
+        yield from number_faults(said, known)
+        yield from new_names(said, known + words_of(context), self._entailer.is_rare)
+        for faults in (substitutions, swaps, negation_faults):
+            yield from faults(said, known)

@@ -59,7 +59,8 @@ class Client:
             return self._call(path, body, waits[1:], seconds)
         if status != 200:
             remedy = _ADVICE.get(status, "Check the address and the server's log.")
-            raise self.error(f"answered HTTP {status} ({one_line(text)[:200]})", remedy)
+            said = "" if status in (401, 403) else one_line(text)[:200]  # those may echo the key
+            raise self.error(f"answered HTTP {status}" + f" ({said})" * bool(said), remedy)
         try:
             return json.loads(text)
         except (ValueError, RecursionError):
@@ -93,8 +94,10 @@ class Client:
         return self.error(f"did not answer: {cause}", "Check that the server is running there.")
 
     def _scrubbed(self, text: str) -> str:
-        """Servers echo a wrong key. One of a few letters is a placeholder, and part of words."""
-        return text.replace(self._key, "[key]") if len(self._key) > 6 else text
+        """A key of letters alone is a placeholder, and may well be a word of the answer."""
+        for spelling in () if self._key.isalpha() else (self._key, self._key.replace("/", "\\/")):
+            text = text.replace(spelling, "[key]") if spelling[4:] else text
+        return text
 
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):

@@ -4,6 +4,7 @@ import json
 import re
 from typing import Any
 
+from gistmill.document import one_line
 from gistmill.errors import GistmillError
 from gistmill.text.words import count_words
 from gistmill.writing.brief import Brief
@@ -17,8 +18,11 @@ _RULES = (
     "Say only what they support, and keep their names and numbers. Write plain, complete "
     "sentences, with no lists, headings or citation marks."
 )
-_THINKING = re.compile(r"\A.*</think>", re.DOTALL)
-_MARKUP = re.compile(r"^[ \t]*(?:#+ .*|[-*•] |\d+[.)] )|\*\*| ?\[\d+(?:, ?\d+)*\]", re.MULTILINE)
+_THINKING = re.compile(r"\A.*</think>|<think>.*", re.DOTALL)
+_ITEM = re.compile(r"^[ \t]*(?:[-*•]|\d+[.)]) +(.*?)([.!?:]?)[ \t*]*$", re.MULTILINE)
+_MARKUP = re.compile(r"^#+ .*|\*\*|`|(?<!\w)\*(?=\w)|(?<=[\w.])\*(?!\w)| ?\[\d+(?:, ?\d+)*\]", re.M)
+_SOFT_BREAK = re.compile(r"(?<=[^\s:])[ \t]*\n(?=[ \t]*[a-z\d(])")
+_NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 
 
 def write_remotely(client: Client, model: str | None, brief: Brief) -> str:
@@ -31,7 +35,13 @@ def write_remotely(client: Client, model: str | None, brief: Brief) -> str:
         "temperature": 0,
         "max_tokens": max(_LEAST_TOKENS, _TOKENS_A_WORD * brief.words),
     }
-    return _MARKUP.sub("", _content(client.post("chat/completions", request), client))
+    return _as_prose(_content(client.post("chat/completions", request), client))
+
+
+def _as_prose(reply: str) -> str:
+    """Chat models write Markdown whatever they are told."""
+    text = _MARKUP.sub("", _NOT_TEXT.sub("", reply))
+    return _SOFT_BREAK.sub(" ", _ITEM.sub(lambda item: f"\n{item[1]}{item[2] or '.'}", text))
 
 
 def _message(brief: Brief) -> str:
@@ -65,8 +75,8 @@ def _content(reply: Any, client: Client) -> str:
         choice = reply["choices"][0]
         text = _THINKING.sub("", choice["message"]["content"] or "").strip()
     except (LookupError, TypeError) as error:
-        raise client.malformed("it holds no message") from error
-    if choice.get("finish_reason") in ("length", "content_filter"):
+        raise client.malformed(f"it holds no message ({one_line(str(reply))[:200]})") from error
+    if choice.get("finish_reason") in ("length", "content_filter", "abort", "error"):
         raise client.error(
             f"cut its reply off (finish_reason: {choice['finish_reason']})",
             "Give the server a longer context, ask for fewer --words, or try another model.",

@@ -39,7 +39,7 @@ class Revision:
         checker = Checker(list(self.scores))
         for text in sentences_of(draft):
             verdict = checker.check(text)
-            fault = verdict.fault or self._fault_of_form(text, verdict.spans[0])
+            fault = verdict.fault or self._fault_of_form(text, verdict.spans)
             outcome: Literal["kept", "replaced", "dropped"]
             if fault:
                 outcome = "replaced" if self._quote(verdict.spans, text) else "dropped"
@@ -48,18 +48,17 @@ class Revision:
                 outcome = "dropped" if fault else "kept"
             self.checks.append(Check(text, verdict.support, not verdict.fault, outcome, fault))
 
-    def _fault_of_form(self, text: str, source: Sentence) -> str | None:
+    def _fault_of_form(self, text: str, spans: Sequence[Sentence]) -> str | None:
         """ "It was safe" is true to its source only after the sentence that says what it is."""
+        source = spans[0]
         if fault := fault_of_wording(text, source.text):
             return fault
-        if not points_back(text):
+        stands_for_it = text.startswith("The ") and source.leans_on and len(spans) == 1
+        if not (points_back(text) or stands_for_it):
             return None
-        before = self._places_just_cited()
-        if source.leans_on:
-            follows = not before.isdisjoint([source.place, source.leans_on.place])
-        else:
-            follows = any(document == source.document.id for document, _ in before)
-        return None if follows else "it refers to something that is not said before it"
+        referents = [span.place for span in (source, source.leans_on) if span]
+        is_adrift = self._places_just_cited().isdisjoint(referents)
+        return "it refers to something that is not said before it" if is_adrift else None
 
     def _keep(self, text: str, verdict: Verdict) -> str | None:
         """Add a sentence, or say why not."""

@@ -10,6 +10,7 @@ _LEAST_WORDS = 4
 _LEAST_LETTERS_OF_A_PART = 2
 # As in "Alzheimer s", "Alzheimer' disease" and "disease.It".
 _GARBLED = re.compile(r"\w s\b(?!\.)|[^\Ws]['’](?= )|\w[\"”]\w|[a-z]{2}\.[A-Z][a-z]|['’]{2}|\ufffd")
+_IN_SINGLE_QUOTES = re.compile(r"(?<!\w)['‘]([^'‘’]+)['’](?!\w)")
 
 
 def fault_of_wording(text: str, source: str) -> str | None:
@@ -20,6 +21,10 @@ def fault_of_wording(text: str, source: str) -> str | None:
         return "it is not a whole sentence"
     joined = {a + b for a, b in pairwise(known) if min(len(a), len(b)) >= _LEAST_LETTERS_OF_A_PART}
     is_run_together = not joined.isdisjoint(set(said).difference(known))
-    if is_run_together or len(_GARBLED.findall(text)) > len(_GARBLED.findall(source)):
+    if is_run_together or _garbles(text) > _garbles(source):
         return "it has a garbled word"
     return None
+
+
+def _garbles(text: str) -> int:
+    return len(_GARBLED.findall(_IN_SINGLE_QUOTES.sub(r"\1", text)))

@@ -59,9 +59,9 @@ def _evidence(ranking: Ranking, extract: Answer, room: int) -> dict[Sentence, fl
 
 
 def _notices(checks: Sequence[Check]) -> Iterator[str]:
-    failed = Counter(c.outcome for c in checks if c.outcome == "replaced" or not c.is_supported)
-    if failed:
+    outcomes = Counter(check.outcome for check in checks)
+    if outcomes["replaced"] or not all(check.is_supported for check in checks):
         yield (
-            f"{failed.total()} of {len(checks)} written sentences failed the check against the "
-            f"sources: {failed['replaced']} replaced by a quotation, {failed['dropped']} dropped."
+            f"Of {len(checks)} written sentences, the check kept {outcomes['kept']}, replaced "
+            f"{outcomes['replaced']} by a quotation, and dropped {outcomes['dropped']}."
         )

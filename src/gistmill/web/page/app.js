@@ -62,7 +62,11 @@ function showLength() {
   byId("words-shown").textContent = slider.ariaValueText;
 }
 
-const askAgain = () => asked && ask(asked.question, asked.always_answer);
+function askAgain() {
+  const question = byId("question").value.trim();
+  if (asked && question) ask(question, question === asked.question && asked.always_answer);
+}
+
 const exported = () => api.exported(answered, byId("format").value);
 
 form.onsubmit = (event) => {
@@ -73,10 +77,11 @@ form.onsubmit = (event) => {
 form.oninput = showLength;
 form.onchange = ({ target }) => target !== byId("question") && askAgain();
 addEventListener("documents-changed", () => {
-  asked = null;
+  takeTurn();
   byId("result").hidden = true;
   clearSource();
   remember(null);
+  if (byId("welcome").hidden) askAgain();
 });
 byId("copy").onclick = reporting(async () => {
   if (!navigator.clipboard) throw new Error("Browsers allow copying only on localhost or HTTPS. Use Download.");

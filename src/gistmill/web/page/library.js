@@ -32,11 +32,14 @@ function row(entry) {
     byId("library").close();
     openSource({ ...entry, document: entry.id, start: 0, end: 0 }, byId("open-library"));
   };
-  const remove = reporting(async () => {
-    await api.remove(entry.id);
-    await changed();
-    byId("library").querySelector("button").focus();
-  });
+  const remove = async ({ target }) => {
+    const place = [...byId("documents").children].indexOf(target.parentElement);
+    const news = await api.remove(entry.id).then(() => `Removed ${nameOf(entry)}.`, (error) => error.message);
+    byId("library-news").textContent = news;
+    await changed().catch(() => {});
+    const rows = byId("documents").children;
+    (rows[Math.min(place, rows.length - 1)]?.lastChild ?? byId("library").querySelector("button")).focus();
+  };
   const name = button("plain", nameOf(entry), open, { dir: "auto" });
   name.append(element("span", { className: "aside" }, entry.title));
   return element("li", {}, name, button("", "Remove", remove, { ariaLabel: `Remove ${nameOf(entry)}` }));
@@ -47,6 +50,7 @@ const add = reporting(async (files) => {
   const notes = byId("upload-notes");
   let added = 0;
   notes.replaceChildren();
+  document.querySelector("main").classList.remove("reading");
   for (const file of files) {
     if (file.size > most) {
       notes.append(skippedItem({ source: file.name, reason: `it is over the limit of ${most / 1e6} MB` }));
@@ -60,7 +64,7 @@ const add = reporting(async (files) => {
       notes.append(element("li", {}, `Not added. ${error.message}`));
     }
   }
-  await changed();
+  if (added) await changed();
   say(`Added ${counted(added, "document")}.`);
   byId("question").focus();
 });

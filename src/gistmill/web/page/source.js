@@ -16,28 +16,37 @@ export function placeOf({ page, time, speaker, section }) {
 
 export async function openSource(citation, from, { asText = !citation.page, reach = REACH } = {}) {
   const isLatest = takeTurn();
-  const pages = asText ? null : await pageViews(citation).catch(() => null);
-  const failed = (error) => [element("p", { className: "soft" }, error.message)];
-  const views = pages ?? (await textViews(citation, from, reach).catch(failed));
-  if (!isLatest()) return;
+  const body = byId("source-body");
+  const isWidening = reach > REACH;
+  const note = (text) => element("p", { className: "soft" }, text);
   showHeading(citation);
+  if (!isWidening) body.replaceChildren(note("Opening…"));
+  const why = [];
+  const explain = (error) => void why.push(note(error.message));
+  const pages = asText ? null : await pageViews(citation).catch(explain);
+  const views = pages ?? (await textViews(citation, from, reach).catch(explain)) ?? [];
+  if (!isLatest()) return;
   Object.assign(byId("source-view"), {
     hidden: !citation.page || (!asText && !pages),
     textContent: pages ? "Show text" : "Show page",
     onclick: () => openSource(citation, from, { asText: Boolean(pages) }),
   });
-  byId("source-body").replaceChildren(...views);
+  const markTop = () => body.querySelector("mark")?.offsetTop ?? 0;
+  const fromTheMark = body.scrollTop - markTop();
+  body.replaceChildren(...why, ...views);
   opener = from;
-  if (!isBeside()) {
+  if (!isBeside() && !main.classList.contains("reading")) {
     main.classList.add("reading");
     byId("source-close").focus();
   }
-  byId("source-body").scrollTop = 0;
-  byId("source-body").querySelector("mark")?.scrollIntoView({ block: "center", inline: "start" });
+  body.scrollTop = isWidening ? markTop() + fromTheMark : 0;
+  if (isWidening) body.focus();
+  else body.querySelector("mark")?.scrollIntoView({ block: "center", inline: "start" });
 }
 
 export function clearSource() {
   takeTurn();
+  main.classList.remove("reading");
   showHeading({ source: "Source" });
   byId("source-view").hidden = true;
   byId("source-body").replaceChildren();
@@ -86,4 +95,4 @@ function close() {
 }
 
 byId("source-close").onclick = close;
-byId("source").onkeydown = (event) => event.key === "Escape" && close();
+byId("source").addEventListener("keydown", (event) => event.key === "Escape" && close());

@@ -1,0 +1,85 @@
+"""A claim must neither add nor drop a negation, nor state what its source only asks or guesses."""
+
+import re
+from collections.abc import Iterator
+
+from gistmill.writing.exact.words import Words, content, stem
+
+_NEGATIONS = frozenset("not no never none neither without nothing nobody".split())
+_NO_NEGATION = frozenset({"only", "just", "surprisingly"})  # after "not"
+# These can stand for a negation, and a claim may trade one kind for the other.
+_NEGATIVE = re.compile(
+    r"un(?!der|i[oqtv]|til|like$)|non|in(?:ab|act|adeq|cap|comp|concl|cur|depend|eff|signif|suff)"
+    r"|im(?:poss|prob)|irre|lack|fail|absen|free$|rare|hardly|seldom|little|few|poorly|negative"
+    r"|.+less$"
+)
+_DOUBTS = frozenset("whether may might hypothesized hypothesised".split())
+_HEDGE = re.compile(
+    r"(?:may|might|could|can|if|whether|perhaps|thought|believed)$"
+    r"|possib|probab|likel|seem|appear|suggest|potential|hypothes|sometimes"
+)
+_ENDS_A_STATEMENT = frozenset("; but while whereas although because".split())
+_ENDS_A_CLAUSE = _ENDS_A_STATEMENT | {*",:()", "which"}
+_MOST_OF_IT = 0.6
+
+
+def negation_faults(said: Words, known: Words) -> Iterator[str]:
+    for fault, one, other in (("adds", said, known), ("drops", known, said)):
+        if _negative_words(other) <= _negative_words(one) and _has_its_own(one, other, one is said):
+            yield f"it {fault} a negation"
+    is_plain = not (_negations(said) or _negative_words(said))
+    if is_plain and any(_governs(known, place, said) for place in _negations(known)):
+        yield "it drops a negation"
+    doubts = (place for place, word in enumerate(known) if word in _DOUBTS or word == "Whether")
+    is_sure = not any(_HEDGE.match(word.lower()) for word in said)
+    if is_sure and any(_governs(known, place, said) for place in doubts):
+        yield "it states what its source leaves open"
+
+
+def _has_its_own(one: Words, other: Words, is_the_claim: bool) -> bool:
+    """Whether one has a negation that the other lacks. A claim may leave a whole clause out."""
+    ours, theirs, stems = list(_scopes(one)), list(_scopes(other)), set(map(stem, other))
+    has_more = len(ours) > len(theirs)
+    for scope in ours:
+        own, matched = (sum(not set(scope).isdisjoint(s) for s in side) for side in (ours, theirs))
+        is_unmatched = not matched or (has_more and own > matched)
+        is_about_it = is_the_claim or not stems.isdisjoint(scope[:2])
+        if is_unmatched and is_about_it and (has_more or scope[0] in stems):
+            return True
+    return False
+
+
+def _governs(source: Words, place: int, claim: Words) -> bool:
+    """Whether most of a claim comes after a word of its source, as in "no evidence that ..."."""
+    reach, stems = _until(source[place + 1 :], _ENDS_A_STATEMENT), set(content(claim))
+    new = stems.difference(content(source[:place]))
+    if not {"that", "whether"}.intersection(word.lower() for word in (source[place], *reach)):
+        reach = _until(reach, _ENDS_A_CLAUSE)
+    inside = new.intersection(content(reach))
+    return len(inside) > 1 and len(inside) >= _MOST_OF_IT * len(new)
+
+
+def _negations(words: Words) -> list[int]:
+    return [
+        place
+        for place, word in enumerate(words)
+        if word != "NO"  # nitric oxide
+        and word.lower() in _NEGATIONS
+        and _NO_NEGATION.isdisjoint(words[place + 1 : place + 2])
+    ]
+
+
+def _scopes(words: Words) -> Iterator[Words]:
+    """For each negation, what it denies: the rest of its clause, or else what comes before."""
+    for place in _negations(words):
+        rest = content(_until(words[place + 1 :], _ENDS_A_CLAUSE))
+        if scope := rest or content(words[:place])[-2:]:
+            yield scope
+
+
+def _until(words: Words, ends: frozenset[str]) -> Words:
+    return words[: next((place for place, word in enumerate(words) if word in ends), None)]
+
+
+def _negative_words(words: Words) -> int:
+    return sum(bool(_NEGATIVE.match(word.lower())) for word in words)
