@@ -59,7 +59,18 @@ def margesum(cli, tmp_path, monkeypatch):
 
     def train(*options, family="t5", into="model"):
         base = write_base(tmp_path / family, family)
-        common = ["--base", base, "--rate", 0.01, "-o", tmp_path / into, "--format", "json"]
+        common = [
+            "--base",
+            base,
+            "--rate",
+            0.01,
+            "--batch-size",
+            2,
+            "-o",
+            tmp_path / into,
+            "--format",
+            "json",
+        ]
         with monkeypatch.context() as patch:
             patch.setenv("GISTMILL_HOME", str(tmp_path / "home"))
             result = cli("train", "margesum", data, *common, *options)
@@ -133,8 +144,11 @@ def test_synthetic_clusters_join_similar_summaries_to_about_250_words_without_re
     def article(topic, number):
         own = " ".join(f"{topic}{number}x{place}" for place in range(76))
         summary = f"The {topic} crisis deepened. Then {own}."
-        return Cluster(f"{topic}{number}", (Document(f"On {topic} {number}."),), summary=summary)
+        return Cluster(
+            f"{topic}{number}", (Document(f"On {topic} {number}.", id="article"),), summary=summary
+        )
 
     first, *_ = synthetic_clusters([article(t, n) for n in range(5) for t in ("flood", "bank")])
     assert [document.text[:8] for document in first.documents] == ["On flood"] * 3
+    assert len({document.id for document in first.documents}) == 3
     assert (first.summary.count("crisis"), first.summary.count("Then")) == (1, 3)

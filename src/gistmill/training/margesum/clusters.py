@@ -1,6 +1,7 @@
 """Multi-document training data from single documents (Xu and Lapata, equations 3 and 4)."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
@@ -27,9 +28,10 @@ def synthetic_clusters(articles: Sequence[Cluster]) -> Iterator[Cluster]:
         totals = list(accumulate(count_words(summaries[place]) for place in order))
         size = 1 + min(range(len(order)), key=lambda n: abs(totals[n] - _SUMMARY_WORDS))
         members = order[:size]
-        documents = {d.text: d for place in members for d in articles[place].documents}
+        pooled = {d.text: d for place in members for d in articles[place].documents}.values()
+        documents = tuple(replace(d, id=str(n)) for n, d in enumerate(pooled))  # ids may recur
         summary = _without_repeats([summaries[place] for place in members])
-        yield Cluster(articles[own].id, tuple(documents.values()), summary=summary)
+        yield Cluster(articles[own].id, documents, summary=summary)
 
 
 def _neighbours(summaries: Sequence[str]) -> Iterator[list[int]]:

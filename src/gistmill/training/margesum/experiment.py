@@ -20,8 +20,8 @@ from gistmill.training.margesum.examples import Example, examples, length_edges,
 from gistmill.training.margesum.network import Summarizer
 from gistmill.training.splits import summarized_sets
 
-_VALIDATION_EXAMPLES = 32
-_VALIDATIONS = 5
+_VALIDATION_EXAMPLES = 16
+_VALIDATIONS = 4
 _EXAMPLES_FOR_BINS = 2000
 _LENGTH_TRIALS = 8
 _MOST_TRIAL_TOKENS = 450

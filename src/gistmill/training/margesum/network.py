@@ -1,5 +1,6 @@
 """The sequence-to-sequence model in torch: load a base, fit it to summaries, and save it."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
@@ -17,6 +18,7 @@ from gistmill.training.loop import DEVICE
 from gistmill.training.margesum.examples import LENGTH_BINS, Example
 
 _IGNORED = -100  # a label that the loss skips
+_COSTLY = re.compile("relative_attention_bias|lm_head")  # a third of the time of a step
 
 
 class Summarizer(nn.Module):
@@ -32,6 +34,9 @@ class Summarizer(nn.Module):
         positions = getattr(self.model.config, "max_position_embeddings", settings["max_tokens"])
         self.max_tokens: int = min(settings["max_tokens"], positions)
         self.mask_token, self.length_tokens = self._control_tokens()
+        for name, parameter in self.model.named_parameters():
+            if settings["frugal"] and self.model.config.model_type == "t5" and _COSTLY.search(name):
+                parameter.requires_grad_(False)
         self.examples: Sequence[Example] = ()
 
     def forward(self, batch: list[int]) -> torch.Tensor:

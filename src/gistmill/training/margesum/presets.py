@@ -5,10 +5,10 @@ from typing import Any
 PRESETS: dict[str, dict[str, Any]] = {
     "laptop": {
         "base": "google/flan-t5-small",
-        "rate": 5e-4,
-        "batch_size": 2,
+        "rate": 3e-4,
+        "batch_size": 1,
         "accumulate": 2,
-        "steps": 600,
+        "steps": 1000,
         "max_tokens": 384,
         "frugal": True,
     },
