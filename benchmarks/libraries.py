@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from shared import DATA, measure
+from shared import DATA, Run, measure
 
 from gistmill.evaluation.datasets.load import load_datasets
 from gistmill.library.library import open_library
@@ -28,20 +28,20 @@ QUESTIONS = (
 PASSAGES_A_FILE = 100
 
 
-def gistmill(*arguments: object) -> tuple[float, float]:
-    return measure([sys.executable, "-m", "gistmill", *map(str, arguments)])
+def gistmill(*arguments: object) -> Run:
+    return measure([sys.executable, "-m", "gistmill", *arguments])
 
 
 def build(library: Path, folder: Path) -> dict[str, float]:
     library.unlink(missing_ok=True)
-    seconds, megabytes = gistmill("index", library, folder)
+    indexed = gistmill("index", library, folder)
     asked = [gistmill("ask", question, library, "--always-answer") for question in QUESTIONS]
     return {
-        "index s": seconds,
-        "index MB": megabytes,
-        "refresh s": gistmill("index", library, folder)[0],
-        "question s": median(seconds for seconds, _ in asked),
-        "question MB": median(megabytes for _, megabytes in asked),
+        "index s": indexed.seconds,
+        "index MB": indexed.megabytes,
+        "refresh s": gistmill("index", library, folder).seconds,
+        "question s": median(run.seconds for run in asked),
+        "question MB": median(run.megabytes for run in asked),
         "file MB": library.stat().st_size / 1e6,
     }
 
@@ -74,9 +74,9 @@ def bare_seconds(library: Path) -> float:
 
 def main(work: Path, parts: list[str]) -> None:
     sizes = [3000, 30_000] * ("scaling" in parts) + [0] * ("million" in parts)
-    for size in sizes:  # in a child, since a process inherits its parent's peak memory
+    for size in sizes:
         if not (work / str(size)).exists():
-            measure([sys.executable, __file__, "--write", str(work / str(size)), str(size)])
+            write_files(work / str(size), size)
     found = {size: build(work / f"{size}.gistmill", work / str(size)) for size in sizes}
     for size, figures in found.items():
         passages = open_library(work / f"{size}.gistmill")._store.passage_count()
@@ -89,7 +89,4 @@ def main(work: Path, parts: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1] == "--write":
-        write_files(Path(sys.argv[2]), int(sys.argv[3]))
-    else:
-        main(Path(sys.argv[1]), sys.argv[2:] or ["scaling", "million"])
+    main(Path(sys.argv[1]), sys.argv[2:] or ["scaling", "million"])

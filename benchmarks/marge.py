@@ -16,10 +16,10 @@ from gistmill.models.catalog import DEFAULT_RANKER
 NEWS = [DATA / "multinews/train.jsonl.gz", "--validation", DATA / "multinews/validation.jsonl.gz"]
 SMALL = [*NEWS, "--max-pairs", 4000, "--titles", 0]  # the paper's forms of masking alone
 RUNS = {
-    **{f"gamma-{gamma}": [*SMALL, "--gamma", gamma] for gamma in (0, 0.5, 1)},
+    **{f"gamma-{gamma}": [*SMALL, "--gamma", gamma] for gamma in (0, 0.5)},  # 1 is no-mask
     **{name: [*SMALL, "--ablation", name] for name in ("verbs", "no-mask", "no-query", "random")},
     "ms-marco-base": [*SMALL, "--base", DEFAULT_RANKER, "--rate", 3e-5],
-    "multinews": [*NEWS, "--max-pairs", 20_000, "--gamma", 0.5],
+    "multinews": [*NEWS, "--max-pairs", 7200, "--gamma", 0.5],
     "newts": [DATA / "newts/articles.jsonl.gz", "--gamma", 0.5],
 }
 MAIN_RUNS = ("multinews", "newts")

@@ -29,7 +29,7 @@ PRETRAINED = {"bart": "facebook/bart-large-cnn", "flan-t5": "google/flan-t5-base
 NEWS = [DATA / "multinews/train.jsonl.gz", "--validation", DATA / "multinews/validation.jsonl.gz"]
 SMALL = [*NEWS, "--steps", 60]
 TRAINED = {
-    "multinews": [*NEWS, "--steps", 450],
+    "multinews": [*NEWS, "--steps", 400],
     "newts": [DATA / "newts/articles.jsonl.gz", "--synthetic", "--steps", 150],
     "small": SMALL,
     **{name: [*SMALL, "--ablation", name] for name in ("no-rank", "no-length", "plain")},
