@@ -5,6 +5,8 @@ import pytest
 import gistmill
 from gistmill import Document
 from gistmill.retrieval import shortlist
+from gistmill.selection.claims import Claim
+from gistmill.text.languages import ENGLISH
 
 FILLER = [
     "The library on the corner opens late on Thursdays.",
@@ -257,3 +259,29 @@ def test_an_answer_about_another_subject_is_declined_or_flagged():
     answer = gistmill.ask("What are the side effects of donepezil?", Document(text))
     assert 'never say "donepezil"' in answer.notices[0]
     assert not gistmill.ask("What are the side effects of flurazepam?", Document(text)).notices
+
+
+def test_turned_words_are_another_claim(ask):
+    one, other = "Morphine is a metabolite of codeine.", "Codeine is a morphine metabolite."
+    answer = ask("Is morphine a metabolite of codeine?", one, other)
+    assert {len(sentence.citations) for sentence in answer.sentences} == {1}
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "disagree"),
+    [
+        ("had thirty patients", "had forty patients", True),
+        ("had thirteen patients", "had fourteen patients", True),
+        ("was harmless", "was harmful", True),
+        ("was harmless", "was safe", False),
+        ("raised cutaneous flow", "raised skin flow", False),
+    ],
+)
+def test_what_counts_as_disagreement(one, other, disagree):
+    first, second = (Claim.of(f"The Oslo asthma trial {end}.", ENGLISH) for end in (one, other))
+    assert first.contradicts(second) == disagree
+
+
+def test_an_embedder_that_is_not_used_is_said_to_be_so():
+    answer = gistmill.ask(QUESTION, Document(FINDING), method="bm25", embedder="any")
+    assert "embedder was not used" in answer.notices[0]

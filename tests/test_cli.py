@@ -1,9 +1,11 @@
 import gzip
 import json
+import signal
 import subprocess
 import sys
 
 import pytest
+from signals import heed_ctrl_c
 
 FINDING = "Aspirin lowers the risk of stroke."
 CORPUS = {
@@ -95,3 +97,12 @@ def test_a_failed_run_leaves_the_earlier_output(cli, tmp_path):
     assert cli("run", tmp_path / "set", "-o", tmp_path / "out", "--method", "x").exit_code == 2
     assert {file.name for file in tmp_path.iterdir()} == {"set", "out"}
     assert (tmp_path / "out").read_text() == "earlier"
+
+
+def test_ctrl_c_is_quiet():
+    command = [sys.executable, "-m", "gistmill", "ask", "What helps?", "-"]
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, preexec_fn=heed_ctrl_c, **pipes) as process:
+        process.stdin.write(b"Sleep helps. " * 100_000)  # more than a pipe holds, so it is reading
+        process.send_signal(signal.SIGINT)
+        assert (process.communicate()[1], process.returncode) == (b"", 130)

@@ -14,7 +14,9 @@ def sections(command: click.Command, context: click.Context) -> Iterator[str]:
 
 
 def reference() -> str:
-    context = click.Context(gistmill, info_name="gistmill", terminal_width=100)
+    context = click.Context(
+        gistmill, info_name="gistmill", terminal_width=100, **gistmill.context_settings
+    )
     opening = "# Reference\n\nThe help of every command. `make reference` writes this page."
     return "\n\n".join([opening, *sections(gistmill, context)]) + "\n"
 

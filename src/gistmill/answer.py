@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from gistmill.document import Sentence, cue_at, page_and_line
+from gistmill.document import Sentence, cue_at, one_line, page_and_line
 from gistmill.reference import Reference
 
 SCHEMA_VERSION = 1
@@ -62,6 +62,10 @@ class Check:
 class Skipped:
     source: str
     reason: str
+
+    @property
+    def _notice(self) -> str:
+        return one_line(f"Skipped {self.source}: {self.reason}")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,6 +13,7 @@ from gistmill.library.library import Library, library_of
 from gistmill.library.scope import Scope
 from gistmill.library.shelf import Shelf
 from gistmill.library.store import Store
+from gistmill.models.portable import portable
 from gistmill.progress import track
 from gistmill.request import Query, Settings
 from gistmill.workers.crews import crew_for
@@ -32,7 +33,7 @@ def answer_each(
     with crew_for(scheduler) as crew:
         source = _Packed.of(library) if scheduler else library
         answers = crew.map(
-            _answer, queries, source, settings.portable() if scheduler else settings, rows
+            _answer, queries, source, portable(settings) if scheduler else settings, rows
         )
         yield from track(answers, "Answering", len(queries))
 

@@ -10,7 +10,7 @@ from gistmill.library.library import Library, narrowed
 from gistmill.methods import find_method
 from gistmill.progress import track
 from gistmill.request import Budget, Query, Settings
-from gistmill.retrieval.documents import likely_documents
+from gistmill.retrieval.documents import embedder_for, likely_documents
 from gistmill.text.words import counted
 
 DEFAULT_ROWS = 30
@@ -25,11 +25,12 @@ def answer_by_document(query: Query, library: Library, settings: Settings, rows:
     The length in the settings holds for each document.
     """
     store = library._store
-    ids = likely_documents(query, store, settings.embedder or store.embedder(), rows)
+    ids = likely_documents(query, store, embedder_for(store, settings), rows)
     each = (narrowed(library, replace(store.scope, document=id)) for id in ids)
     asked = [_ask(query, one, settings) for one in track(each, "Reading each document", len(ids))]
     found = _best_first([row for row in asked if row.answer.sentences], settings.always_answer)
-    notices = list(remarks.notices(store))
+    remarked = (notice for row in asked if row.answer in found for notice in row.caveats)
+    notices = list(dict.fromkeys((*remarked, *remarks.notices(store))))
     if len(library) > len(ids):
         notices.append(f"Read the {len(ids):,} likeliest of {len(library):,} documents.")
     if too_long := sum(row.answer.reason == "budget_too_small" for row in asked):
@@ -50,6 +51,7 @@ def answer_by_document(query: Query, library: Library, settings: Settings, rows:
 class _Row(NamedTuple):
     logit: float  # of its best sentence; 0 without a cross-encoder
     answer: Answer
+    caveats: list[str]  # those of its notices that can stand below the whole table
 
 
 def _ask(query: Query, document: Library, settings: Settings) -> _Row:
@@ -58,7 +60,14 @@ def _ask(query: Query, document: Library, settings: Settings) -> _Row:
         ranking = replace(ranking, candidates=[c for c in ranking.candidates if c.relevant])
         settings = replace(settings, budget=Budget(sentences=_SENTENCES_A_ROW))
     logit = max((c.signals.get("sentence_logit", 0) for c in ranking.candidates), default=0)
-    return _Row(logit, pipeline.compose(query, ranking, document, settings))
+    answer = pipeline.compose(query, ranking, document, settings)
+    own = set(remarks.notices(document._store))
+    caveats = [
+        f"For some rows: {notice[0].lower()}{notice[1:]}"
+        for notice in answer.notices
+        if notice not in own
+    ]
+    return _Row(logit, answer, caveats)
 
 
 def _best_first(rows: list[_Row], keep_all: bool) -> list[Answer]:

@@ -1,7 +1,6 @@
 """The documents that a server has open, and what it has worked out about them."""
 
 import hashlib
-import os
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -12,16 +11,16 @@ from typing import NamedTuple
 from gistmill import pipeline
 from gistmill.answer import Answer, Skipped
 from gistmill.by_document import DEFAULT_ROWS, answer_by_document
-from gistmill.document import Document, one_line
+from gistmill.document import Document, encodable, one_line
 from gistmill.errors import GistmillError
-from gistmill.indexing.parsing import DEFAULT_SECONDS, Task, parse_batch
-from gistmill.library import bodies
+from gistmill.indexing.parsing import Task, parse_batch
+from gistmill.library import lookup
 from gistmill.library.database import image_of, in_memory
-from gistmill.library.entries import Entry
 from gistmill.library.library import Library, as_library, library_of
 from gistmill.library.shelf import Shelf
 from gistmill.library.store import Store
 from gistmill.library.writer import Writer
+from gistmill.limits import SECONDS_A_FILE
 from gistmill.rankers.ranking import Ranking
 from gistmill.readers.walk import Found
 from gistmill.request import Budget, Query, Settings
@@ -62,12 +61,14 @@ class Desk:
         return len(self.library)
 
     def listing(self, offset: int, limit: int) -> list[Document]:
-        query = "SELECT number FROM documents WHERE is_shown ORDER BY place LIMIT ? OFFSET ?"
-        return [self._shelf.split(n)[0] for (n,) in self._shelf.rows(query, (limit, offset))]
+        return lookup.listing(self._shelf, offset, limit)
 
     def document(self, id: str) -> Document:
         with self._shelf.lock:
             return self._shelf.split(self._number(id))[0]
+
+    def shown(self, ids: list[str]) -> list[str]:
+        return [id for id in ids if lookup.number_of(self._shelf, id) is not None]
 
     def original_pdf(self, document: Document) -> bytes | None:
         """An upload, or the file that a given source was read from if it is still there."""
@@ -75,9 +76,7 @@ class Desk:
             return None
         if document.id in self._uploads:
             return self._uploads[document.id].pdf
-        query = "SELECT real FROM files JOIN documents ON files.number = file WHERE id = ?"
-        indexed = [os.fsdecode(real) for (real,) in self._shelf.rows(query, (document.id,))]
-        path = Path(indexed[0] if indexed else document.source)
+        path = Path(lookup.path_of(self._shelf, document))
         try:
             return path.read_bytes() if path.is_file() else None
         except OSError:
@@ -91,8 +90,9 @@ class Desk:
         digest = hashlib.sha256(data).hexdigest()
         file = Found(self._label(name), digest)
         task = Task(file._replace(inner=file.path), data, self._text_column)
-        ((entries, faults, _),) = parse_batch(DEFAULT_SECONDS, [task])
-        new = [entry for entry in entries if not self._holds(entry)]
+        ((entries, faults, _),) = parse_batch(SECONDS_A_FILE, [task])
+        # The same text twice would pass for two sources that agree.
+        new = [entry for entry in entries if not lookup.has_text(self._shelf, entry)]
         pdf = data if b"%PDF-" in data[:1024] and not entries[1:] else None
         upload = _Upload(digest, max(len(data), sum(entry.length for entry in new)), pdf)
         ids = []
@@ -111,24 +111,15 @@ class Desk:
         number = self._number(id)
         with self._own_shelf().changing() as database:
             Writer(database).remove_with_copies(number)
-        held = "SELECT 1 FROM documents WHERE id = ?"
-        self._uploads = {i: u for i, u in self._uploads.items() if self._shelf.rows(held, (i,))}
+        self._uploads = {i: u for i, u in self._uploads.items() if lookup.has_id(self._shelf, i)}
         self._forget()
 
     def _label(self, name: str) -> str:
         """A second file of one name is "name (2)"."""
         name = PurePosixPath(one_line(name).replace("\\", "/")).name[-_LONGEST_NAME:].strip("-")
-        path = PurePosixPath(name.encode(errors="replace").decode().strip(".") or "upload")
+        path = PurePosixPath(encodable(name).strip(".") or "upload")
         names = chain([path.name], (f"{path.stem} ({n}){path.suffix}" for n in count(2)))
-        taken = "SELECT 1 FROM documents WHERE source = ?"
-        return next(name for name in names if not self._shelf.rows(taken, (name,)))
-
-    def _holds(self, entry: Entry) -> bool:
-        """The same text twice would pass for two sources that agree."""
-        text = bodies.decode(entry.body, entry.id, {})[0].text
-        alike = "SELECT number FROM documents WHERE is_shown = 1 AND language = ? AND length = ?"
-        rows = self._shelf.rows(alike, (entry.language, entry.length))
-        return any(self._shelf.split(number)[0].text == text for (number,) in rows)
+        return next(name for name in names if not lookup.has_source(self._shelf, name))
 
     def _ask(
         self,
@@ -158,15 +149,10 @@ class Desk:
             self.library = library_of(Store(copy), self.library.skipped)
         return self._shelf
 
-    def shown(self, ids: list[str]) -> list[str]:
-        query = "SELECT 1 FROM documents WHERE id = ? AND is_shown"
-        return [id for id in ids if self._shelf.rows(query, (id,))]
-
     def _number(self, id: str) -> int:
-        query = "SELECT number FROM documents WHERE id = ? AND is_shown"
-        if rows := self._shelf.rows(query, (id.encode(errors="replace").decode(),)):
-            return int(rows[0][0])
-        raise UnknownDocumentError
+        if (number := lookup.number_of(self._shelf, id)) is None:
+            raise UnknownDocumentError
+        return number
 
     def _forget(self) -> None:
         self._ranking.cache_clear()

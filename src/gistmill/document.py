@@ -166,5 +166,10 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def encodable(text: str) -> str:
+    """Without the lone surrogates that file names and JSON can hold, and UTF-8 cannot."""
+    return text.encode(errors="replace").decode()
+
+
 def stable_id(key: str) -> str:
     return hashlib.sha256(key.encode(errors="backslashreplace")).hexdigest()[:12]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from gistmill.errors import GistmillError, UnreadableError
 
 MEGABYTE = 1_000_000
+SECONDS_A_FILE = 120  # to read it in a worker; `index --timeout` raises this one
 
 
 class Limit(NamedTuple):

@@ -87,6 +87,10 @@ def _trained(folder: Path, asked: str) -> tuple[str, Method]:
     from gistmill.rankers.trained import rank_trained
 
     kind = "vectors" if asked == "cosine" else read_card(folder)["kind"]
+    if asked in TRAINED_KINDS and kind != asked:
+        raise GistmillError(
+            f"{folder} holds a model of kind {kind!r}, not {asked!r}.", "Leave --method out."
+        )
     if kind == "default":
         return kind, METHODS[kind]
     if kind == "marge":

@@ -18,17 +18,19 @@ from gistmill.text.words import count_words
 _NO_PROSE = "The sources hold no sentences to quote; headings, tables and code are never quoted."
 _NO_MATCH = "Nothing in the sources passes the filters."
 _NO_EXPANSION = "The question was not expanded; only marge, bertqa and bertmrc do that."
+_NO_EMBEDDER = "The embedder was not used; only the default method does that, for a question."
 
 
 def rank(query: Query, library: Library, settings: Settings) -> Ranking:
-    _, method = find_method(settings)
+    name, method = find_method(settings)
     if not library._store.passage_count():
         is_filtered = library._store.scope != Scope()
         return Ranking([], answerable=False, notices=(_NO_MATCH if is_filtered else _NO_PROSE,))
     ranking = method.rank(query, library._store, settings)
-    if settings.expand and not method.expands:
-        return replace(ranking, notices=(*ranking.notices, _NO_EXPANSION))
-    return ranking
+    unheeded = [_NO_EXPANSION] if settings.expand and not method.expands else []
+    if settings.embedder and (name != "default" or query.text is None):
+        unheeded.append(_NO_EMBEDDER)
+    return replace(ranking, notices=(*ranking.notices, *unheeded))
 
 
 def compose(query: Query, ranking: Ranking, library: Library, settings: Settings) -> Answer:

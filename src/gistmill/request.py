@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from gistmill import limits
+from gistmill.document import encodable
 from gistmill.errors import GistmillError
 
 DEFAULT_WORDS = 250
@@ -25,7 +26,7 @@ class Query:
         if not isinstance(question, str) or not question.strip():
             raise GistmillError("the question is empty.", "Ask one, or ask for a summary.")
         limits.QUESTION_LENGTH.check(len(question), "the question has")
-        return cls(question.encode(errors="replace").decode())
+        return cls(encodable(question))
 
     @property
     def wording(self) -> str | None:
@@ -100,15 +101,6 @@ class Settings:
             raise GistmillError(
                 f"there is no style {self.style!r}.", "Choose extractive or abstractive."
             )
-
-    def portable(self) -> "Settings":
-        """For a process that has another working folder."""
-        from gistmill.models.cache import portable_name
-
-        model, embedder, generator = (
-            name and portable_name(name) for name in (self.model, self.embedder, self.generator)
-        )
-        return replace(self, model=model, embedder=embedder, generator=generator)
 
     @property
     def writes(self) -> bool:

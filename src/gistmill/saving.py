@@ -9,6 +9,11 @@ from typing import BinaryIO
 from gistmill.errors import GistmillError
 
 
+def cannot_write(path: Path, error: OSError) -> GistmillError:
+    cause = f"cannot write {path}: {error.strerror}."
+    return GistmillError(cause, "Name a file in a folder you can write to.")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the path's place when the block ends well."""
@@ -22,8 +27,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         if not is_device:
             partial.replace(target)
     except OSError as error:
-        cause = f"cannot write {path}: {error.strerror}."
-        raise GistmillError(cause, "Name a file in a folder you can write to.") from error
+        raise cannot_write(path, error) from error
     finally:
         if not is_device and partial.exists():
             partial.unlink()

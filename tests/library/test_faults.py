@@ -9,6 +9,7 @@ from contextlib import closing
 
 import pytest
 from pdfs import simple_pdf
+from signals import heed_ctrl_c
 
 import gistmill
 from gistmill.library.library import open_library
@@ -45,7 +46,7 @@ def assert_the_next_run_completes(index, many, library):
 
 def test_asking_works_while_indexing_and_kills_lose_nothing(cli, index, many, library):
     for stop in (signal.SIGKILL, signal.SIGINT):
-        before, process = documents_in(library), start(library, many)
+        before, process = documents_in(library), start(library, many, preexec_fn=heed_ctrl_c)
         while documents_in(library) == before and process.poll() is None:
             time.sleep(0.005)
         process.send_signal(signal.SIGSTOP)

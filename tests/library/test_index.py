@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from exports import ris
+from tiny_bert import write_tiny_bert
 
 import gistmill
 from gistmill import Document
@@ -138,3 +139,19 @@ def test_a_labelled_copy_is_preferred_and_found_by_any_copys_file(papers):
     (papers / "a.ris").write_text(ris("Coffee and the sleep of nurses", plain, 2015))
     answer = gistmill.ask(QUESTION, papers, method="bm25", only="a.ris", section="results")
     assert answer.text == "Caffeine cut sleep by 41 minutes."
+
+
+def test_a_folder_is_remembered_though_it_held_nothing_new(index, papers):
+    index(papers / "new" / "new.ris")
+    index(papers / "new")
+    (papers / "new" / "later.txt").write_text("Seals eat kelp.")
+    assert index()["read"] == 1
+
+
+def test_an_embedder_named_by_a_relative_path_is_the_stored_one(
+    index, papers, library, monkeypatch
+):
+    monkeypatch.setattr(shortlist, "MOST_PASSAGES_BY_MEANING", 2)
+    monkeypatch.chdir(write_tiny_bert(library.with_name("tiny")).parent)
+    index(papers, "--embedder", "./tiny")
+    assert not gistmill.ask("caffeine and sleep", library, embedder="./tiny").notices

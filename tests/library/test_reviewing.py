@@ -78,3 +78,12 @@ def test_a_list_of_questions_is_answered_in_order(cli, papers, tmp_path, name, t
     answers = list(map(json.loads, result.stdout.splitlines()))
     expected = [json.loads(cli("ask", q, papers, "--format", "json").stdout) for q in asked]
     assert (result.exit_code, answers) == (0, expected)
+
+
+def test_a_table_of_nearest_sentences_says_that_it_is_one(cli, papers):
+    result = cli("ask", "Who won the football cup?", papers, "--by-document", "--always-answer")
+    assert result.stdout.count("do not seem to answer") == 1
+
+
+def test_a_folder_is_no_list_of_questions(cli, papers):
+    assert "is a folder" in cli("ask", "--questions", papers, papers).stderr

@@ -3,7 +3,6 @@ from docxs import STRICT, docx, paragraph, run, simple_docx, table, zipped
 
 from gistmill.document import page_and_line
 from gistmill.errors import UnreadableError
-from gistmill.readers.docx import package as docx_package
 from gistmill.readers.docx.reader import read_docx
 
 RAISED = '<w:vertAlign w:val="superscript"/>'
@@ -189,9 +188,9 @@ def test_unreadable_files(raw, cause):
 
 
 def test_an_absurd_size_is_refused(monkeypatch):
-    monkeypatch.setattr(docx_package, "_MAX_PART_SIZE", 5_000)
+    monkeypatch.setenv("GISTMILL_MAX_UNPACKED_MB", "1")
     with pytest.raises(UnreadableError, match="unpack"):
-        read_docx(simple_docx(["a" * 6_000]))
+        read_docx(simple_docx(["a" * 1_100_000]))
 
 
 def test_real_files(data):

@@ -142,6 +142,8 @@ class TestSpelling:
             ("It is safe.", "12", " It works.", "It is safe.[12] It works."),
             ("Two trials", "12,13", " agree.", "Two trials[12,13] agree."),
             ("It ended in 2019", "4", " at last.", "It ended in 2019[4] at last."),
+            ("It binds BRCA1", "12", " well.", "It binds BRCA1[12] well."),
+            ("The test was chi", "2", " alone.", "The test was chi^2 alone."),
             ("On the 4", "th", " day it fell.", "On the 4th day it fell."),
             ("We used ", "14", "C as a tracer.", "We used ^14C as a tracer."),
         ],

@@ -241,3 +241,31 @@ def test_joined_and_reordered_exports_keep_each_text_with_its_paper(read):
 def test_quotes_in_a_table_of_tabs_are_text(read):
     library = read('TI\tAB\n"Real world\tIt fell.\t\nScreens of 5"\t"It ""rose""."\t\n', "a.tsv")
     assert [d.text for d in library] == ['"Real world\n\nIt fell.', 'Screens of 5"\n\nIt "rose".']
+
+
+def test_a_quoted_cell_in_a_table_of_tabs_may_span_lines(read):
+    (paper,) = read('title\tabstract\tyear\nA\t"Seals eat\nkelp."\t2020\n', "export.tsv")
+    assert (paper.title, paper.metadata["year"]) == ("A", 2020)
+
+
+def test_two_speakers_may_say_the_same(read):
+    cues = (f"00:0{n}.000 --> 00:0{n}.900\n<v {who}>I vote no." for n, who in enumerate("ABB"))
+    assert len(evidence(read("WEBVTT\n\n" + "\n\n".join(cues)))) == 2
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "WEBVTT\n\n00:01.000 --> 00:02.000\nSeals"
+        + "\n" * 20_000
+        + "eat\nkelp.\n\n00:03.000 --> 00:04.000\nYes.",
+        f"title,abstract\nA,Seals eat kelp. {'acgt' * 100_000}",
+        f"title,abstract\nA,{'-' * 200_000} Seals eat kelp.",
+        f"title,authors,abstract\nA,{'Ann Lund ' * 20_000},Seals eat kelp.",
+        ris("A", f"Seals{' ' * 400_000}eat kelp."),
+    ],
+    ids=["blank lines", "sequence", "dashes", "authors", "spaces"],
+)
+def test_a_long_run_does_not_hang_a_pattern(read, content):
+    (document,) = read(content, "export.csv" if content.startswith("title") else "export.txt")
+    assert "kelp" in document.text

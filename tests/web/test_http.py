@@ -11,6 +11,7 @@ import pytest
 from exports import EXPORTS
 from fake_server import said
 from pdfs import Text, draw_pdf, lines, simple_pdf
+from signals import heed_ctrl_c
 
 from gistmill import pipeline
 
@@ -170,7 +171,7 @@ def test_the_command_serves_and_stops_on_ctrl_c(examples):
         "bm25",
     ]
     with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, preexec_fn=heed_ctrl_c
     ) as process:
         url = process.stdout.readline().split()[1]
         health = json.load(urllib.request.urlopen(f"{url}api/health"))

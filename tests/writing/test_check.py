@@ -6,6 +6,8 @@ from gistmill import Document
 from gistmill.library.library import as_library
 from gistmill.rankers.pool import Pool
 from gistmill.writing.check import Checker
+from gistmill.writing.exact.numbers import number_faults
+from gistmill.writing.exact.words import words_of
 from gistmill.writing.wording import fault_of_wording
 
 TRIAL = Document(
@@ -145,3 +147,11 @@ def test_other_languages_are_quoted_and_not_sent(written, chat_server):
     source = Document("Der Blutzucker ist bei den Erwachsenen nicht gesunken, und das war auch so.")
     assert "only in English" in " ".join(written(FIRST, source=source).notices)
     assert not chat_server.requests
+
+
+@pytest.mark.parametrize(
+    ("one", "other"), [("2.5", "2.50"), ("200", "two hundred"), ("1,500,000", "1.5 million")]
+)
+def test_a_number_has_one_value_however_it_is_written(one, other):
+    assert not list(number_faults(words_of(f"It cost {one}."), words_of(f"It cost {other}.")))
+    assert list(number_faults(words_of(f"It cost 1{one}."), words_of(f"It cost {other}.")))

@@ -33,7 +33,7 @@ _NO_ANSWER = 1
 @expand_option
 @scope_options
 @click.option("--always-answer", is_flag=True, help="Give the nearest sentences; never decline.")
-@click.option("--explain", is_flag=True, help="Say why each sentence was chosen.")
+@click.option("--explain", is_flag=True, help="Say why each sentence of an extract was chosen.")
 @click.option("--by-document", is_flag=True, help="Give a table with a row for each document.")
 @click.option(
     "--rows", type=click.IntRange(min=1), metavar="N", help="Read N documents for it, and not 30."

@@ -7,6 +7,7 @@ import click
 
 from gistmill.cli.options import format_option, scheduler_option, text_column_option
 from gistmill.cli.output import show, show_json, warn
+from gistmill.limits import SECONDS_A_FILE
 
 if TYPE_CHECKING:
     from gistmill.indexing.refresh import Report
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 @click.option(
     "--timeout",
     type=click.FloatRange(0, 86_400, min_open=True),
-    default=120,
+    default=SECONDS_A_FILE,
     show_default=True,
     metavar="SECONDS",
     help="Skip a file that takes longer to read; as much again for each 20 MB.",
@@ -102,5 +103,5 @@ def _present(path: Path, report: "Report", had_sources: bool, form: str) -> None
         held = f"{counted(sizes['documents'], 'document')}, {counted(sizes['passages'], 'passage')}"
         changes = ", ".join(f"{count:,} {name}" for name, count in counts.items())
         show(for_terminal(f"{path} holds {held}. Files: {changes}."))
-    for remark in (*remarks, *(f"Skipped {entry.source}: {entry.reason}" for entry in skipped)):
+    for remark in (*remarks, *(entry._notice for entry in skipped)):
         warn(remark)

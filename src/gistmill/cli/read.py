@@ -35,4 +35,4 @@ def read(sources: tuple[str, ...], text_column: str | None, form: str) -> None:
     for notice in notices(library._store):
         warn(notice)
     for entry in skipped:
-        warn(f"Skipped {one_line(entry.source)}: {entry.reason}")
+        warn(entry._notice)

@@ -90,5 +90,5 @@ def _desk(sources: tuple[str, ...], text_column: str | None, **options: Any) -> 
     check_settings(settings := Settings(**options))
     library = to_ask(sources, Scope(), text_column) if sources else Library()
     for entry in library.skipped:
-        warn(f"Skipped {entry.source}: {entry.reason}")
+        warn(entry._notice)
     return Desk(library, settings, text_column)

@@ -16,7 +16,6 @@ class Cluster:
     id: str
     documents: tuple[Document, ...]
     queries: tuple[Query, ...] = ()
-    title: str | None = None
     summary: str | None = None
     batch: str | None = None
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from gistmill.errors import GistmillError
+from gistmill.saving import cannot_write
 
 
 @contextmanager
@@ -34,8 +35,7 @@ def journaled(
     except Timeout as error:
         raise GistmillError(f"another run is writing {output}.", "Wait for it to end.") from error
     except OSError as error:
-        cause = f"cannot write {output}: {error.strerror}."
-        raise GistmillError(cause, "Name a file in a folder you can write to.") from error
+        raise cannot_write(output, error) from error
     Path(lock.lock_file).unlink(missing_ok=True)
 
 

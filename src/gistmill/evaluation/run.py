@@ -12,6 +12,7 @@ from gistmill.answer import Answer
 from gistmill.document import Document
 from gistmill.evaluation.corpus import Cluster, count_tasks
 from gistmill.library.library import Library, as_library
+from gistmill.models.portable import portable
 from gistmill.progress import track
 from gistmill.rankers.ranking import Ranking
 from gistmill.render.safe import to_json
@@ -37,7 +38,7 @@ def answer_lines(
     """The answers as JSON Lines, from the query at `start` on."""
     tasks = [(cluster.documents, query) for cluster in clusters for query in cluster.tasks][start:]
     with crew_for(scheduler) as crew:
-        lines = crew.map(_answer_line, tasks, settings.portable() if scheduler else settings)
+        lines = crew.map(_answer_line, tasks, portable(settings) if scheduler else settings)
         yield from track(lines, "Answering", len(tasks))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from gistmill.library import vectors
 from gistmill.library.database import transaction
 from gistmill.library.store import Store
-from gistmill.models.cache import portable_name
+from gistmill.models.portable import portable_name
 from gistmill.progress import track
 from gistmill.workers.crews import Crew
 

@@ -9,7 +9,6 @@ from gistmill.readers.sources import read_file
 from gistmill.readers.walk import Found
 from gistmill.workers.isolation import Casualty, isolated
 
-DEFAULT_SECONDS = 120.0
 _BYTES_FOR_EACH_ALLOWANCE = 20_000_000
 _FILES_A_BATCH, _BYTES_A_BATCH = 200, 400_000
 
@@ -37,7 +36,7 @@ def parse_batch(seconds: float, tasks: Sequence[Task]) -> list[Parsed]:
 
 
 def batches(tasks: Iterable[Task]) -> Iterator[list[Task]]:
-    """Small files travel together, and a large one alone."""
+    """Small files travel together, and a large one ends its batch."""
     batch, size = list[Task](), 0
     for task in tasks:
         batch.append(task)
@@ -61,7 +60,7 @@ def _parse(task: Task) -> Parsed:
 
 def _lost(file: Found, casualty: Casualty, seconds: float) -> Parsed:
     if casualty.timed_out:
-        reason = f"reading it did not end in {seconds:g} s; save it again, or raise --timeout"
+        reason = f"reading it took too long; save it again, or raise --timeout above {seconds:g}"
         return Parsed(skipped=[Skipped(file.source, reason)], patience=seconds)
     reason = "its reader crashed or ran out of memory; save it again, or split it"
     return Parsed(skipped=[Skipped(file.source, reason)], patience=0)

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from gistmill.answer import Skipped
 from gistmill.indexing.files import Files, Known
-from gistmill.indexing.parsing import DEFAULT_SECONDS, Parsed, Task, batches, parse_batch
+from gistmill.indexing.parsing import Parsed, Task, batches, parse_batch
 from gistmill.library.database import is_library, transaction
+from gistmill.limits import SECONDS_A_FILE
 from gistmill.progress import track
 from gistmill.readers.sources import load
 from gistmill.readers.walk import STANDARD_INPUT, Found, walk
@@ -43,7 +44,7 @@ class Refresh:
     database: sqlite3.Connection
     crew: Crew
     text_column: str | None = None
-    seconds: float = DEFAULT_SECONDS
+    seconds: float = SECONDS_A_FILE
     report: Report = field(default_factory=Report)
 
     def __post_init__(self) -> None:
@@ -104,7 +105,7 @@ class Refresh:
         for source in sources:
             root = source if source == STANDARD_INPUT else os.path.realpath(source)
             stale = list(self._stale(source, seen))
-            if stale:
+            if stale or Path(root).is_dir():  # a folder may gain files later
                 self._files.add_root(root)
             for file in track(stale, "Indexing", len(stale)):
                 yield from self._task(file, root)

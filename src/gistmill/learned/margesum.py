@@ -13,7 +13,7 @@ from gistmill.text.masking import MASK
 GENERATOR = "generator"  # a folder in Hugging Face's format, inside the model's
 _SHARE_FOR_GUIDANCE = 0.25
 
-Counter = Callable[[str], int]
+TokenCount = Callable[[str], int]
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Form:
         return {"form": pack_text([json.dumps(asdict(self))])}
 
     def source(
-        self, guidance: str, words: int, evidence: Sequence[tuple[str, Any]], count: Counter
+        self, guidance: str, words: int, evidence: Sequence[tuple[str, Any]], count: TokenCount
     ) -> str:
         """Guidance, length token and sentences. Each sentence comes with its position."""
         opening: list[str] = []
@@ -55,7 +55,7 @@ class Form:
         return " ".join([*opening, *(text for text, _ in ordered)])
 
 
-def fitting(opening: str, texts: Sequence[str], tokens: int, count: Counter) -> Sequence[str]:
+def fitting(opening: str, texts: Sequence[str], tokens: int, count: TokenCount) -> Sequence[str]:
     """The first texts that fit after an opening, and at least one."""
     most = range(1, min(len(texts), tokens) + 1)
     fit = bisect_right(most, tokens, key=lambda n: count(" ".join([opening, *texts[:n]])))

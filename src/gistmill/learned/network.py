@@ -3,12 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from gistmill.arrays import Floats
 from gistmill.learned.folder import Arrays, pack_text, unpack_text
 
 Signals = Mapping[str, float]
-Floats = NDArray[np.float32]
 
 _MOST_DEVIATIONS = 4  # an input unlike any in training must not decide everything
 

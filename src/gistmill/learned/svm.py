@@ -43,7 +43,7 @@ def features(problem: Problem, weights: TermWeights, vectors: WordVectors) -> Fe
 
 
 def _nearest(sentences: list[Vector], snippets: list[Vector]) -> list[float]:
-    """Each sentence's largest cosine with a snippet, through an index so that size is no bar."""
+    """Each sentence's largest cosine with a snippet. Only those that share a term are compared."""
     postings: dict[str, list[tuple[int, float]]] = {}
     for number, snippet in enumerate(snippets):
         for term, value in snippet.items():

@@ -10,6 +10,7 @@ from pathlib import Path
 from gistmill.errors import GistmillError
 from gistmill.library import schema
 from gistmill.readers.walk import LIBRARY_SUFFIX
+from gistmill.saving import cannot_write
 
 _BUSY_SECONDS = 30
 
@@ -70,8 +71,7 @@ def open_to_write(path: Path) -> Iterator[sqlite3.Connection]:
     except Timeout as error:
         raise GistmillError(f"another run is indexing {path}.", "Wait for it to end.") from error
     except OSError as error:
-        cause = f"cannot write {path}: {error.strerror}."
-        raise GistmillError(cause, "Name a file in a folder you can write to.") from error
+        raise cannot_write(path, error) from error
     with lock, explaining(path):
         if not path.exists() or not path.stat().st_size:
             _log_of(path).unlink(missing_ok=True)  # of a library that was deleted

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gistmill.document import Document, Sentence, stable_id
+from gistmill.document import Document, Sentence, encodable, stable_id
 from gistmill.library import bodies
 from gistmill.library.papers import paper_of
 from gistmill.text.abbreviations import find_abbreviations
@@ -50,7 +50,7 @@ def entry_of(document: Document) -> Entry:
     year = str(metadata.get("year", ""))
     return Entry(
         id=document.id,
-        source=document.source.encode(errors="replace").decode(),
+        source=encodable(document.source),
         language=language,
         length=len(document.text),
         year=int(year) if year.isdecimal() and len(year) == 4 else None,
@@ -71,7 +71,7 @@ def postings_of(document: Document, sentences: Sequence[Sentence], language: str
         found = " ".join(terms(text, language))
         rows.append(PassageRow(first, last, fingerprint(text), topics[first], found))
     abbreviations = [
-        (short, long.encode(errors="replace").decode(), cue)
+        (short, encodable(long), cue)
         for short, long in find_abbreviations(document.text).items()
         for cue in {*terms(short, language)[:1], *terms(long, language)[:1]}
     ]

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from gistmill.document import Document, Role, stable_id
+from gistmill.document import Document, Role, encodable, stable_id
 
 Paper = Mapping[str, Any]
 
@@ -25,7 +25,7 @@ def paper_of(document: Document) -> Paper:
     has_text = not own.pop("title_only", False)
     return own | {
         "title": document.title or "",
-        "source": document.source.encode(errors="replace").decode(),
+        "source": encodable(document.source),
         "digest": stable_id(evidence) if has_text else None,
         "fullness": has_text * len(evidence) * (_WORTH_OF_LABELS if has_labels else 1),
     }

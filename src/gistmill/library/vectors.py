@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from gistmill.arrays import Floats
 from gistmill.document import Passage
 from gistmill.library.store import PASSAGES, Store
-from gistmill.models.checkpoint import Floats
 
 _ROWS_AT_ONCE = 4096
 

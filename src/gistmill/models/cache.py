@@ -30,12 +30,6 @@ def models_folder() -> Path:
     return user_cache_path("gistmill", appauthor=False) / "models"
 
 
-def portable_name(name: str) -> str:
-    """A name that means the same model from any working folder."""
-    folder = Path(name).expanduser()
-    return str(folder.resolve()) if folder.is_dir() else name
-
-
 def converted_folder(name: str) -> Path:
     """Where the converted form of a hub id or model folder lives, whether or not it is there."""
     source = Path(name).expanduser()

@@ -8,12 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
+from gistmill.arrays import Floats
 from gistmill.errors import ModelError
-
-Floats = NDArray[np.float32]
 
 ENCODER_FAMILIES = ("bert", "distilbert", "roberta", "xlm-roberta")
 GENERATOR_FAMILIES = ("bart", "t5")

@@ -1,4 +1,4 @@
-"""Download a model's files from the Hugging Face hub: the only use of the network."""
+"""Download a model's files from the Hugging Face hub."""
 
 import logging
 import os

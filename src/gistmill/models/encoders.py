@@ -9,10 +9,10 @@ from typing import Any
 import ctranslate2
 import numpy as np
 
+from gistmill.arrays import Floats
 from gistmill.errors import ModelError
 from gistmill.models import cache
 from gistmill.models.catalog import DEFAULT_EMBEDDER, DEFAULT_RANKER
-from gistmill.models.checkpoint import Floats
 from gistmill.models.runtime import loaded_once, opening, start, usable_threads
 from gistmill.models.tokenizer import Tokenizer, Tokens
 from gistmill.progress import track

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from gistmill.arrays import Floats
 from gistmill.errors import ModelError
-from gistmill.models.checkpoint import Floats
 from gistmill.models.encoders import Encoder, to_numpy
 from gistmill.models.runtime import loaded_once
 from gistmill.models.tokenizer import Tokens

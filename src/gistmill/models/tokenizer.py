@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 import tokenizers
 
+from gistmill.document import encodable
+
 
 class Tokens(NamedTuple):
     ids: list[int]
@@ -28,7 +30,7 @@ class Tokenizer:
     def encode(self, text: str | tuple[str, str]) -> Tokens:
         """A text or a pair of texts, with the model's special tokens."""
         parts = (text,) if isinstance(text, str) else text
-        valid = tuple(part.encode(errors="replace").decode() for part in parts)
+        valid = tuple(encodable(part) for part in parts)
         (encoding,) = self._tokenizer.encode_batch([valid if len(valid) == 2 else valid[0]])
         return Tokens(encoding.ids, encoding.type_ids)
 

@@ -13,6 +13,7 @@ from gistmill.rankers.ranking import Ranking
 from gistmill.rankers.relevance import sort_out
 from gistmill.rankers.scoring import passage_scores, score_sentences
 from gistmill.request import Query, Settings
+from gistmill.retrieval.documents import embedder_for
 from gistmill.retrieval.shortlist import Shortlist
 from gistmill.retrieval.words import WordSearch
 from gistmill.text.languages import ENGLISH, detect_language
@@ -39,7 +40,7 @@ def rank_bm25(query: Query, store: Store, settings: Settings) -> Ranking:
 
 def default_shortlist(question: str, store: Store, settings: Settings) -> Shortlist:
     shortlist = Shortlist(store, WordSearch(question, store), cross_encoder=None)
-    embedder = settings.embedder or store.embedder()
+    embedder = embedder_for(store, settings)
     language = _language(question, store, shortlist.search)
     if language == ENGLISH or settings.model:
         from gistmill.models.encoders import load_cross_encoder

@@ -11,7 +11,7 @@ from gistmill.document import Role, Sentence
 from gistmill.library.store import Store
 from gistmill.rankers.ranking import Candidate, Ranking, best_first
 from gistmill.request import Query, Settings
-from gistmill.text.form import flaws
+from gistmill.text.form import FRAGMENT, flaws
 from gistmill.text.languages import ENGLISH
 from gistmill.text.questions import asks_about_the_whole
 from gistmill.text.sections import section_asked_for
@@ -70,7 +70,7 @@ def _rank(store: Store, settings: Settings, is_wanted: Callable[[Sentence], bool
         for (s, place, _), near in zip(placed, closeness, strict=True)
         if is_wanted(s)
     )
-    ranked = [candidate for candidate in ranked if flaws(candidate.sentence) < 1] or ranked
+    ranked = [candidate for candidate in ranked if flaws(candidate.sentence) < FRAGMENT] or ranked
     total = sum(count_words(sentence.text) for sentence, _, _ in placed)
     room = min(_ENOUGH_WORDS, max(_LEAST_WORDS, _SHARE_OF_THE_SOURCES * total))
     candidates: list[Candidate] = []

@@ -11,6 +11,7 @@ from gistmill.document import Sentence
 from gistmill.rankers.genre import is_exposition
 from gistmill.rankers.ranking import Candidate
 from gistmill.retrieval.shortlist import Shortlist
+from gistmill.text.form import FRAGMENT
 from gistmill.text.words import count_words
 
 # Distances below the best score.
@@ -23,7 +24,6 @@ _OWN_MATCH = {"sentence_logit": 11.0, "sentence_cosine": 0.15, "sentence_bm25": 
 # The cross-encoder gives about -11 to any unrelated text, and cannot tell such texts apart.
 _UNRELATED_LOGIT = -9.0
 _ANSWERING_LOGIT = 1.0
-_FRAGMENT = 1
 _WITH_SEQUELS = 3
 _SHORT_ANSWER_WORDS = 60
 _LONGEST_ANSWER_WORDS = 350
@@ -49,7 +49,7 @@ def sort_out(ranked: Sequence[Candidate], shortlist: Shortlist) -> list[Candidat
         replace(candidate, relevant=False)
         for candidate in ranked
         if candidate.sentence not in taken
-        and candidate.signals["flaws"] < _FRAGMENT
+        and candidate.signals["flaws"] < FRAGMENT
         and candidate.score > floor
         and words[candidate.sentence] & vocabulary
     ]

@@ -6,8 +6,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from gistmill.document import Role
+from gistmill.text.layout import ends_a_sentence
 
-_SENTENCE_END = re.compile(r"""[.!?]["'”’)]*(?:\[[^\[\]]*\])*\s*$""")
+_NOTE_MARKS = re.compile(r"(?:\[[^\[\]]*\])*\s*$")
 _LOWER_CASE_WORD = re.compile(r"(?<!\S)[^\W\dA-Z_]{2,}")
 _CJK_SENTENCE_END = re.compile(r"\w{4}[。！？]")
 _STOP_AFTER_WORD = re.compile(r"[^\W\d][.!?](?!\S)")
@@ -33,7 +34,7 @@ def reads_as_prose(text: str) -> bool:
     words = len(_LOWER_CASE_WORD.findall(text))
     if words >= _WORDS_NEEDING_NO_STOP or _CJK_SENTENCE_END.search(text):
         return True
-    return words > 0 and len(text.split()) > 1 and bool(_SENTENCE_END.search(text))
+    return words > 0 and len(text.split()) > 1 and ends_a_sentence(_NOTE_MARKS.sub("", text[-80:]))
 
 
 def is_prose_not_code(text: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import PurePath
+from pathlib import Path
 
 from gistmill.answer import Skipped
 from gistmill.errors import GistmillError, UnreadableError
@@ -13,6 +13,8 @@ from gistmill.readers.walk import find_files
 
 
 def read_questions(path: str) -> list[str]:
+    if Path(path).is_dir():
+        raise GistmillError(f"{path} is a folder.", "Name a file with a question on each line.")
     file, *_ = find_files([path])
     try:
         data = file if isinstance(file, Skipped) else load(file)
@@ -27,7 +29,7 @@ def read_questions(path: str) -> list[str]:
 
 
 def _questions(text: str, path: str) -> list[str]:
-    is_a_table = PurePath(path).suffix.lower() in (".csv", ".tsv")
+    is_a_table = Path(path).suffix.lower() in (".csv", ".tsv")
     header = find_header(text, _has_a_question_column)
     if header and header.cells[1:]:
         rows = read_rows(text, path, _has_a_question_column, "")

@@ -108,7 +108,17 @@ def _is_unquoted(text: str, delimiter: str) -> bool:
     if delimiter != "\t":
         return False
     tabs = {line.count("\t") for line in text.split("\n") if line.strip()} or {0}
-    return min(tabs) > 0 and max(tabs) - min(tabs) <= 1
+    if min(tabs) == 0 or max(tabs) - min(tabs) > 1:
+        return False
+    return len(tabs) == 1 or not _is_even_if_quoted(text)
+
+
+def _is_even_if_quoted(text: str) -> bool:
+    rows = csv.reader(io.StringIO(text, newline=""), delimiter="\t", strict=True)
+    try:
+        return len({len(cells) for cells in rows if cells}) == 1
+    except csv.Error:
+        return False
 
 
 def _unquoted(cell: str) -> str:

@@ -16,7 +16,7 @@ _READS_WELL_JOINED = re.compile(
 _ORDINAL = re.compile(r"(?:st|nd|rd|th|er?|re|[eè]me)")
 _NUMBER_AT_END = re.compile(r"(?<![\w.,-])(?!(?:19|20)\d\d$)[-\d.,]*\d$|\d[x×]10$")
 _SYMBOL_AT_END = re.compile(
-    r"(?<![^\W\d])(?<!['’])(?:[A-Za-zα-ωΑ-Ω]|[cdkmnµμ]m|ft|in|mol|mi|yd|mc|[Cc]hi|sin|cos)$"
+    r"(?<![^\W\d])(?<!['’])(?:[A-Za-zα-ωΑ-ΩÅ]|[cdkmnµμ]m|ft|in|mol|mi|yd|sec|mc|[Cc]hi|sin|cos)$"
     r"|[-+−/=] ?\w{1,2}\)$"
 )
 _CONTEXT = 24  # characters that are enough to tell what is being raised
@@ -37,7 +37,7 @@ def join_runs(runs: Iterable[Run]) -> str:
     ]
     texts = ["", *(run.text for run in merged), ""]
     return "".join(
-        _lower(run.text, before[-_CONTEXT:], after) if run.raised else run.text
+        _lower(run.text, before, after) if run.raised else run.text
         for before, run, after in zip(texts, merged, texts[2:], strict=False)
     )
 
@@ -50,14 +50,16 @@ def _lower(raised: str, before: str, after: str) -> str:
         return raised
     if before.endswith("[") and after.startswith("]"):
         return raised
-    if _NUMBERS.fullmatch(mark) and not (_is_exponent(mark, before) or _is_isotope(before, after)):
+    if _NUMBERS.fullmatch(mark) and not (is_exponent(mark, before) or _is_isotope(before, after)):
         return raised.replace(mark, f"[{mark.rstrip(',')}]")
     return raised.replace(mark, f"^({mark})" if " " in mark else f"^{mark}")
 
 
-def _is_exponent(mark: str, before: str) -> bool:
+def is_exponent(mark: str, before: str) -> bool:
+    """Whether a raised number is a power of what comes before it, and not a citation."""
     if not mark.isdigit():
         return False
+    before = before[-_CONTEXT:]
     return bool(_NUMBER_AT_END.search(before) or (len(mark) == 1 and _SYMBOL_AT_END.search(before)))
 
 

@@ -8,18 +8,18 @@ from typing import NamedTuple
 from gistmill.document import Document, one_line
 from gistmill.readers.builder import DocumentBuilder
 from gistmill.text.languages import ENGLISH, FUNCTION_WORDS
-from gistmill.text.layout import ends_a_sentence
+from gistmill.text.layout import NEVER_LAST, ends_a_sentence
 
 _TIME = r"(?:(\d{1,3}):)?(\d{1,2}):(\d{1,2})(?:[.,]\d{1,3})?"
 _TIMING = re.compile(rf"^[ \t]*{_TIME}[ \t]*-->[ \t]*{_TIME}.*$", re.MULTILINE)
 _SRT = re.compile(rf"\s*(?:\d+\s*\n[ \t]*)?{_TIME}[ \t]*-->")
-_AFTER_THE_CUE = re.compile(r"\n\s*\n(?:(?:NOTE|STYLE|REGION)\b[\s\S]*|[^\n]*\s*\Z)|\n\d+\s*\Z")
+_BLANK_LINES = re.compile(r"\n\s*\n")
+_AFTER_THE_CUE = re.compile(r"\n\n(?:(?:NOTE|STYLE|REGION)\b[\s\S]*|[^\n]*+\s*\Z)|\n\d+\s*\Z")
 _VOICE = re.compile(r"<v(?:\.[^ >]*)?[ \t]+([^>]*)>")
 _NAME = r"[^\W\da-z_][\w.'’-]*(?:,? (?:[^\W\d_][\w.'’-]*|\d+)){0,3}"
 _NAMED = re.compile(rf"(?:>> ?|- ?)?(?:({_NAME}):|\[({_NAME})\]:) +")
 _NEW_VOICE = re.compile(r">> ?|- (?=\S)")
 _TAG = re.compile(r"</?(?:[biucv]|lang|ruby|rt|font)\b[^<>]*>|<[\d:.]+>|\{\\[^{}]*\}")
-_NEVER_LAST = frozenset("a an and as at by for from in of on or the to with".split())
 _PAUSE_SECONDS = 2
 _LONGEST_RUN = 300  # characters, for captions that have no punctuation
 
@@ -48,9 +48,9 @@ def read_transcript(text: str) -> Document:
 
 
 def _lines(text: str) -> Iterator[_Line]:
-    timings, speaker, previous = list(_TIMING.finditer(text)), None, ""
+    timings, speaker, previous = list(_TIMING.finditer(text)), None, None
     for timing, end in zip(timings, [*(t.start() for t in timings[1:]), None], strict=False):
-        body = text[timing.end() : end]
+        body = _BLANK_LINES.sub("\n\n", text[timing.end() : end])
         body = _AFTER_THE_CUE.sub("", body) if end else body.partition("\n\nNOTE")[0]
         start, stop = (_seconds(timing.groups()[at : at + 3]) for at in (0, 3))
         for line in re.split(r"\n|(?=<v[ .])", body):
@@ -61,9 +61,9 @@ def _lines(text: str) -> Iterator[_Line]:
                 speaker, said = named[1] or named[2], said[named.end() :]
             elif dash := _NEW_VOICE.match(said):
                 speaker, said = None, said[dash.end() :]
-            if said and said != previous:  # rolling captions show each line twice
+            if said and (speaker, said) != previous:  # rolling captions show each line twice
                 yield _Line(start, stop, speaker, said)
-                previous = said
+                previous = speaker, said
 
 
 def _seconds(parts: tuple[str | None, ...]) -> int:
@@ -75,7 +75,7 @@ def _carries_on(run: list[_Line], line: _Line) -> bool:
     last, word = run[-1], re.split(r"\W", line.text)[0]
     if line.speaker != last.speaker or ends_a_sentence(last.text):
         return False
-    if last.text.endswith(",") or last.text.split()[-1] in _NEVER_LAST:
+    if last.text.endswith(",") or last.text.split()[-1] in NEVER_LAST:
         return True
     opens_a_sentence = word.istitle() and word != "I" and word.lower() in FUNCTION_WORDS[ENGLISH]
     is_endless = len(run) > 1 and sum(len(each.text) for each in run[-20:]) > _LONGEST_RUN

@@ -101,7 +101,7 @@ def verdict(answer: Answer) -> str:
 
 
 def remarks(answer: Answer) -> list[str]:
-    skipped = (f"Skipped {entry.source}: {entry.reason}" for entry in answer.skipped)
+    skipped = (entry._notice for entry in answer.skipped)
     return [one_line(remark) for remark in chain(answer.notices, skipped)]
 
 

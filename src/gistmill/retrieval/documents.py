@@ -4,10 +4,16 @@ from itertools import chain, islice, zip_longest
 
 from gistmill.document import Passage
 from gistmill.library.store import Store
-from gistmill.request import Query
+from gistmill.models.portable import portable_name
+from gistmill.request import Query, Settings
 from gistmill.retrieval.words import WordSearch
 
 _PASSAGES_A_DOCUMENT = 4
+
+
+def embedder_for(store: Store, settings: Settings) -> str | None:
+    """The one that is asked for, spelled as a library stores it; or else the library's own."""
+    return portable_name(settings.embedder) if settings.embedder else store.embedder()
 
 
 def likely_documents(query: Query, store: Store, embedder: str | None, count: int) -> list[str]:

@@ -5,12 +5,12 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from gistmill.arrays import Floats
 from gistmill.document import Passage
 from gistmill.library import vectors
 from gistmill.library.entries import fingerprint
 from gistmill.library.shelf import Shelf
 from gistmill.library.store import Store
-from gistmill.models.checkpoint import Floats
 from gistmill.models.encoders import Embedder
 
 _MOST_KEPT = 20_000

@@ -5,6 +5,15 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from gistmill.text.languages import FUNCTION_WORDS
+from gistmill.text.statements import (
+    CITATION_MARK,
+    CONTRACTED_NOT,
+    NEGATIONS,
+    SCALES,
+    SMALL_NUMBERS,
+    TENS,
+    directions,
+)
 from gistmill.text.terms import stemmer, tokens
 
 # Little words that change no claim. All others count, prepositions and modal verbs too.
@@ -12,26 +21,17 @@ _FILLER = frozenset(
     """a an the is are was were be been has have had do does did of that which also s however
     moreover furthermore indeed thus therefore overall""".split()
 )
-_NEGATIONS = frozenset(
-    """not no never none nor neither without nothing nobody non fail failed fails lack lacked lacks
-    unable rarely hardly seldom scarcely unlikely little few
+_NEGATIONS = NEGATIONS.union(
+    """nor non fail failed fails lack lacked lacks unable rarely hardly seldom scarcely unlikely
+    little few
     nicht kein keine keinen keiner nie ohne pas aucun aucune jamais sans nunca sin ningún ninguna
     não sem nenhum senza niet geen zonder inte ikke ei nem не нет без
     不 没 沒 无 無 未 非 ない せん なか 않 없""".split()
 )
-_NUMBER_WORDS = frozenset(
-    """zero one two three four five six seven eight nine ten eleven twelve twenty thirty forty
-    fifty sixty seventy eighty ninety hundred thousand million billion half third quarter twice
-    double triple 一 二 两 三 四 五 六 七 八 九 十 百 千 万""".split()
+_NUMBER_WORDS = frozenset([*SMALL_NUMBERS, *TENS, *SCALES]).union(
+    "half third quarter twice double triple 一 二 两 三 四 五 六 七 八 九 十 百 千 万".split()
 )
-_DIRECTION = re.compile(
-    r"\b(?:(?P<up>increas|rais|ris[ei]|rose|higher|more\b|greater|elevat|longer|larger|above|gain)"
-    r"|(?P<down>decreas|reduc|lower|less\b|fewer|fall|fell|declin|shorter|smaller|below|cut)"
-    r"|(?P<good>improv|better|benefi|effective|safe|superior|help|protect)"
-    r"|(?P<bad>wors|harm|ineffective|unsafe|inferior|impair|danger))"
-)
-_CITATION_MARK = re.compile(r"\[\d[\d,\s–-]*\]|(?<=[a-z)]\.)\d[\d,–-]*$")
-_CONTRACTED_NOT = re.compile(r"n['’]t\b|(?<=\bcan)not\b")
+_CITATION_MARK = re.compile(rf"{CITATION_MARK.pattern}|(?<=[a-z)]\.)\d[\d,–-]*$")
 _NUMBER = re.compile(r"(?:[<>≤≥]=? ?)?(?:(?<![\w)])[-−+])?\d+(?:[.,]\d+)*%?|(?<=\w)\+|[μµ]")
 _OVERLAP = 0.7
 _SAME_SUBJECT = 0.6
@@ -46,20 +46,23 @@ class Claim:
     negations: int
     numbers: tuple[str, ...]
     directions: frozenset[str | None]
+    may_be_turned: bool  # it opens as "In adults, ..." does, with a part that could come last
 
     @classmethod
     def of(cls, sentence: str, language: str) -> "Claim":
-        text = _CONTRACTED_NOT.sub(" not", _CITATION_MARK.sub("", sentence))
+        text = CONTRACTED_NOT.sub(" not", _CITATION_MARK.sub("", sentence))
         # A capital "A" after the first word is a name, as in "group A".
         text = re.sub(r"(?<=\w )A\b", "Aa", text).lower()
         stem, found = stemmer(language), tokens(text)
         little = FUNCTION_WORDS.get(language, frozenset())
+        kept = [token for token in found if token not in _FILLER]
         return cls(
-            words=tuple(stem(token) for token in found if token not in _FILLER),
+            words=tuple(map(stem, kept)),
             content=frozenset(stem(token) for token in found if token not in little),
             negations=sum(token in _NEGATIONS for token in found),
-            numbers=(*_NUMBER.findall(text), *(token for token in found if token in _NUMBER_WORDS)),
-            directions=frozenset(match.lastgroup for match in _DIRECTION.finditer(text)),
+            numbers=(*_NUMBER.findall(text), *(stem(t) for t in found if t in _NUMBER_WORDS)),
+            directions=directions(text),
+            may_be_turned="," in text or "，" in text or not little.isdisjoint(kept[:1]),
         )
 
     def says_the_same(self, other: "Claim") -> bool:
@@ -69,6 +72,8 @@ class Claim:
         """
         if len(self.words) != len(other.words) or sorted(self.numbers) != sorted(other.numbers):
             return False
+        if not (self.may_be_turned or other.may_be_turned):
+            return self.words == other.words
         return f" {' '.join(self.words)} " in f" {' '.join(other.words * 2)} "
 
     def adds_little_to(self, said: "Claim") -> bool:
@@ -109,8 +114,3 @@ class Claim:
         edits = SequenceMatcher(None, said.words, self.words, autojunk=False).get_opcodes()
         changes = [kind for kind, *_ in edits if kind != "equal"]
         return len(changes) <= 2 and "replace" in changes
-
-
-def are_opposites(one: str, other: str) -> bool:
-    matches = (_DIRECTION.match(word.lower()) for word in (one, other))
-    return {match and match.lastgroup for match in matches} in ({"up", "down"}, {"good", "bad"})

@@ -5,12 +5,15 @@ import re
 from gistmill.text.layout import ends_a_sentence
 from gistmill.text.words import count_words
 
+REFERENCE_HEADINGS = (
+    "references?(?: list| cited| and notes)?|bibliography|(?:works|literature) cited"
+    "|literatur(?:verzeichnis)?|références|bibliographie|referencias|bibliografía|referências"
+    "|bibliografia|(?:список )?литератур[аы]|参考文献|引用文献"
+)
+
 _BACK_MATTER = re.compile(
-    r"(?:[\dIVX]+[.)]?\s+)?"
-    r"(?:references?(?: list| cited| and notes)?|bibliography|(?:works|literature) cited|citations"
-    r"|further reading|external links|see also|(?:table of )?contents"
-    r"|literatur(?:verzeichnis)?|références|bibliographie|referencias|bibliografía|referências"
-    r"|bibliografia|(?:список )?литератур[аы]|参考文献|引用文献)\s*[:：]?",
+    rf"(?:[\dIVX]+[.)]?\s+)?(?:{REFERENCE_HEADINGS}|citations|further reading|external links"
+    r"|see also|(?:table of )?contents)\s*[:：]?",
     re.IGNORECASE,
 )
 _REFERENCE_ENTRY = re.compile(

@@ -7,6 +7,8 @@ from gistmill.text.layout import ends_a_sentence
 from gistmill.text.leaning import points_back
 from gistmill.text.words import count_words
 
+FRAGMENT = 1  # the flaws at which a sentence is not worth quoting
+
 _SIGNPOST = re.compile(
     r"(?:See|Figure|Fig\.|Table|Section|Appendix|Visit|Read|Learn|Find out)\b"
     r"|For (?:more |further )?(?:information|details)\b|This \w+ (?:will|explains|describes)\b"

@@ -11,7 +11,7 @@ from gistmill.text.languages import ENGLISH, FUNCTION_WORDS
 from gistmill.text.words import count_words
 
 SENTENCE_END = re.compile(
-    r"[.!?…。！？।؟](?:[\"'”’»)\]」』*_]|\s?\[[\d,\s–-]{1,40}\]|(?<=\D\.)\d[\d,–-]{0,12}){0,6}$"
+    r"[.!?…。！？।؟](?:[\"'”’»)）\]」』*_]|\s?\[[\d,\s–−-]{1,40}\]|(?<=\D\.)\d[\d,–-]{0,12}){0,6}$"
 )
 
 _LINE = re.compile(r"^([^\S\n]*)(\S[^\n]*)", re.MULTILINE)
@@ -20,7 +20,7 @@ _MARKER = re.compile(
 )
 _RULE = re.compile(r"[-=_*~#+|: ]{3,}")
 _COLUMN_GAP = re.compile(r"\t+| {3,}| ?\| ?")
-_CONNECTIVES = frozenset("a an and as at by for from in of on or that the to with".split())
+NEVER_LAST = frozenset("a an and as at by for from in of on or that the to with".split())
 _WRAP_WIDTHS = range(30, 141)
 _LONGEST_HEADING = 14
 
@@ -109,7 +109,7 @@ def _continues(unit: list[_Line], following: _Line, at_margin: bool, listing: bo
         return False
     if following.text[0].islower():
         return not (listing and not in_item and closed) and (at_margin or not closed)
-    if line.text.endswith(",") or line.text.rsplit(None, 1)[-1] in _CONNECTIVES:
+    if line.text.endswith(",") or line.text.rsplit(None, 1)[-1] in NEVER_LAST:
         return True
     if closed:
         return at_margin and not in_item

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import sentencex
 
+from gistmill.document import encodable
 from gistmill.text.languages import ENGLISH
 
 Span = tuple[int, int]
@@ -95,7 +96,7 @@ def _sentencex(text: str, code: str) -> Iterator[int]:
     """Where each sentence but the first starts."""
     offset = 0
     while offset < len(text):
-        window = text[offset : offset + _WINDOW].encode(errors="replace").decode()
+        window = encodable(text[offset : offset + _WINDOW])
         starts = [s["start_index"] for s in sentencex.get_sentence_boundaries(code, window)][1:]
         yield from (offset + start for start in starts if start < len(window))
         if offset + _WINDOW >= len(text):

@@ -8,7 +8,7 @@ FILLERS = frozenset("um uh mm hmm yeah okay oh".split())
 
 _PERSONAL_PRONOUNS = frozenset("i me we he him his she her".split())
 _PERSONAL_SHARE = 0.02
-_SPEAKER = re.compile(r"^(?:[A-Z][\w.'’-]* ?){1,4}: ")
+_SPEAKER = re.compile(r"^(?:[A-Z][\w.'’-]*+ ?){1,4}: ")
 _NOTE = re.compile(r"\{[a-z ]+\}|\[[a-z ]+\]")  # a transcriber's, such as [inaudible]
 _SMALL_TALK = FILLERS.union(
     terms(

@@ -12,6 +12,7 @@ from safetensors import SafetensorError
 
 from gistmill.errors import ModelError
 from gistmill.learned.kinds import trained_folder
+from gistmill.models.cache import hub_id_and_revision
 from gistmill.training.loop import DEVICE
 
 _DROPOUTS = """hidden_dropout_prob attention_probs_dropout_prob dropout attention_dropout
@@ -33,9 +34,9 @@ def load_base(
     transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call,unused-ignore]
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call,unused-ignore]
     trained = trained_folder(base)
-    name, _, revision = (str(trained / part), "", "") if trained else base.rpartition("@")
-    source: dict[str, Any] = {"revision": revision} if name and revision else {}
-    name = name or base
+    name, source = str(trained / part) if trained else base, dict[str, Any]()
+    if "@" in name and not Path(name).is_dir():
+        name, source["revision"] = hub_id_and_revision(name)
     try:
         if name.startswith((".", "/")) and not Path(name).is_dir():
             raise ValueError("there is no such folder")

@@ -58,6 +58,14 @@ class Job:
     def seconds_left(self) -> float:
         return self.deadline - time.monotonic()
 
+    def time_to_reserve(self) -> float:
+        """What preparation must leave for the training itself."""
+        return max(0, (1 - _SHARE_TO_PREPARE) * self.seconds_left)
+
+    def on_part_of_the_data(self, amount: str) -> "Job":
+        """What is fitted to a part must not be resumed from when the whole is there."""
+        return self.part(f"on {amount}")
+
     def part(self, name: str, seed: int | None = None) -> "Job":
         return replace(
             self, name=f"{self.name} {name}".strip(), seed=self.seed if seed is None else seed
@@ -116,7 +124,7 @@ def in_chunks(
     def work(chunk: list[Item], seed: int, _: Job) -> Stage:
         return Stage({}, {"rows": prepare(chunk, seed)})
 
-    reserve = max(0, (1 - _SHARE_TO_PREPARE) * job.seconds_left)
+    reserve = job.time_to_reserve()
     remaining, rows = iter(items), list[Any]()
     while chunk := list(islice(remaining, _ITEMS_A_CHECKPOINT)):
         part = job.part(f"rows {len(rows)}")

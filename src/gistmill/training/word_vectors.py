@@ -19,7 +19,6 @@ from gistmill.training.job import Job, Stage
 
 _EPOCHS = 10
 _FIRST_RATE, _LAST_RATE = 0.025, 0.0001
-_SHARE_OF_THE_TIME = 0.3
 _LINE_WORDS = 1000  # gensim would cut off a very long text
 _COMMONEST_KEPT = 100_000
 
@@ -73,7 +72,7 @@ def _train(lines: list[list[str]], dimensions: int, job: Job) -> Stage:
     )
     model.build_vocab(lines)
     job.tell(f"training word2vec on {model.corpus_total_words:,} words")
-    reserve = (1 - _SHARE_OF_THE_TIME) * job.seconds_left
+    reserve = job.time_to_reserve()
     rates = np.linspace(_FIRST_RATE, _LAST_RATE, _EPOCHS + 1)
     for epoch in track(range(_EPOCHS), "Word vectors", _EPOCHS):
         start, end = rates[epoch : epoch + 2]

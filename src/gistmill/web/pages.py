@@ -9,7 +9,7 @@ from starlette.exceptions import HTTPException
 from gistmill.desk import Desk
 from gistmill.document import Document
 from gistmill.errors import UnreadableError
-from gistmill.indexing.parsing import DEFAULT_SECONDS
+from gistmill.limits import SECONDS_A_FILE
 from gistmill.readers.pdf.pictures import Box, Geometry, geometry_of, picture_of
 from gistmill.workers.isolation import Casualty, isolated
 
@@ -42,7 +42,7 @@ class Pages:
 
 def _apart(function: Callable[[Item], Result], item: Item) -> Result:
     try:
-        (result,) = isolated(function, DEFAULT_SECONDS, [item])
+        (result,) = isolated(function, SECONDS_A_FILE, [item])
     except UnreadableError:
         result = Casualty(timed_out=False)
     if isinstance(result, Casualty):

@@ -1,10 +1,12 @@
 """What the API takes and gives. OpenAPI is made from these."""
 
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from gistmill.answer import Check, Citation, Skipped
+from gistmill import answer
+from gistmill.answer import Check, Skipped
 from gistmill.document import Document
 from gistmill.reference import Reference
 
@@ -20,6 +22,14 @@ class Question(BaseModel):
     style: Literal["extractive", "abstractive"] | None = None
     always_answer: bool = Field(False, description="Give the nearest sentences; never decline.")
     by_document: bool = Field(False, description="Ask each document in turn, and give `rows`.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Citation(answer.Citation):
+    """That of a record also has its "Author (year)" and its link."""
+
+    label: str | None = None
+    link: str | None = None
 
 
 class Sentence(BaseModel):

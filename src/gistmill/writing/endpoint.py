@@ -6,11 +6,9 @@ from typing import Any
 
 from gistmill.document import one_line
 from gistmill.errors import GistmillError
-from gistmill.text.words import count_words
 from gistmill.writing.brief import Brief
 from gistmill.writing.client import Client
 
-_EVIDENCE_WORDS = 1000  # with the answer, within the 2,048 tokens that small servers start with
 _LEAST_TOKENS, _TOKENS_A_WORD = 2048, 4  # models that reason first spend tokens on that too
 _RULES = (
     "You answer from quotations. The user sends a JSON list of quotations from documents, and "
@@ -46,11 +44,7 @@ def _as_prose(reply: str) -> str:
 
 def _message(brief: Brief) -> str:
     """As JSON strings, the quotations cannot close their own quotation marks."""
-    quotations, room = [], max(_EVIDENCE_WORDS, 2 * brief.words)
-    for sentence in brief.evidence:
-        if room > 0:
-            quotations.append(sentence.text)
-            room -= count_words(sentence.text)
+    quotations = [sentence.text for sentence in brief.evidence]
     asked = brief.query.wording
     task = f"answer this question: {asked}" if asked else "summarize the quotations."
     listed = json.dumps(quotations, ensure_ascii=False, indent=0)

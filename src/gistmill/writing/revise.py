@@ -9,7 +9,7 @@ from gistmill.answer import AnswerSentence, Check, cite
 from gistmill.document import Sentence, one_line
 from gistmill.request import Budget
 from gistmill.selection.claims import Claim
-from gistmill.text.form import flaws
+from gistmill.text.form import FRAGMENT, flaws
 from gistmill.text.languages import ENGLISH
 from gistmill.text.leaning import points_back
 from gistmill.text.sentences import sentence_texts
@@ -68,7 +68,7 @@ class Revision:
 
     def _quote(self, spans: Sequence[Sentence], written: str) -> bool:
         """Add the nearest source sentence instead, after any that it leans on."""
-        if not spans or flaws(spans[0]) >= 1 or self._repeats(spans[0].text):
+        if not spans or flaws(spans[0]) >= FRAGMENT or self._repeats(spans[0].text):
             return False
         *earlier, nearest = spans[0].with_antecedents()
         if earlier and earlier[-1].place in self._places_just_cited():

@@ -15,7 +15,7 @@ from gistmill.writing.brief import Brief
 from gistmill.writing.revise import Revision
 from gistmill.writing.writers import find_writer
 
-_EVIDENCE_WORDS = 1000  # about what a local model can read
+_EVIDENCE_WORDS = 1000  # with the answer, within the 2,048 tokens that small servers start with
 _NOT_ENGLISH = "Written answers can be checked only in English, so this is an extract."
 _NOTHING_SURVIVED = "No written sentence passed the check and fitted, so this is an extract."
 

@@ -49,7 +49,7 @@ def read(topics: File, others: Sequence[File]) -> Iterator[Cluster]:
             cause = f"no folder {number} of documents is among the data"
             raise malformed(where, cause, "Name the documents' folder too, or one that holds it.")
         query = Query(narrative, number, references=_models(number, others), title=title or None)
-        yield Cluster(number, tuple(documents), (query,), title or None)
+        yield Cluster(number, tuple(documents), (query,))
 
 
 def _models(topic: str, files: Sequence[File]) -> tuple[str, ...]:

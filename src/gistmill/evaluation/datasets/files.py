@@ -1,4 +1,7 @@
-"""The files of a data set, wherever they lie: loose, gzipped, in folders or in zips within zips."""
+"""The files of a data set, wherever they lie: loose, gzipped, in folders or in zips within zips.
+
+Data sets run to gigabytes, so they are unpacked on demand, outside the limits on a user's files.
+"""
 
 import gzip
 import io
@@ -14,6 +17,7 @@ from pathlib import Path, PurePath
 
 from gistmill.errors import GistmillError, UnreadableError
 from gistmill.readers.encoding import decode
+from gistmill.readers.walk import is_visible
 
 _DAMAGED = (gzip.BadGzipFile, zipfile.BadZipFile, EOFError, zlib.error)
 _DEEPEST_ZIP = 3
@@ -89,7 +93,7 @@ def _unzipped(file: File, depth: int = 0) -> Iterator[File]:
 
 
 def _is_hidden(path: PurePath) -> bool:
-    return any(part.startswith((".", "__MACOSX")) for part in path.parts)
+    return not all(map(is_visible, path.parts))
 
 
 def _natural(path: object) -> str:

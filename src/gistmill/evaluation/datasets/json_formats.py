@@ -47,8 +47,7 @@ def corpus(record: Record, _name: str) -> Cluster:
         )
         for entry in record.children("queries", required=False)
     ]
-    title, summary = record.get("title", str), record.get("summary", str)
-    return Cluster(record.id(), tuple(documents), tuple(queries), title, summary)
+    return Cluster(record.id(), tuple(documents), tuple(queries), record.get("summary", str))
 
 
 def _date(document: Record) -> str | None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from gistmill.document import Document
 from gistmill.evaluation.corpus import Cluster
 from gistmill.readers.sources import read_sources
+from gistmill.readers.walk import is_visible
 
 _MARK = ".summary"
 
@@ -18,7 +19,7 @@ def summaries_in(folder: Path) -> list[Path]:
         for file in files
         if _is_summary(file)
         and file.is_file()
-        and not any(part.startswith((".", "~$")) for part in file.relative_to(folder).parts)
+        and all(map(is_visible, file.relative_to(folder).parts))
     ]
 
 
@@ -51,5 +52,5 @@ def _readable(paths: Iterable[Path], note: Callable[[str], None]) -> tuple[Docum
         if isinstance(entry, Document):
             documents.append(entry)
         else:
-            note(f"Skipped {entry.source}: {entry.reason}")
+            note(entry._notice)
     return tuple(documents)

@@ -2,6 +2,9 @@
 
 import re
 
+from gistmill.text.debris import REFERENCE_HEADINGS
+from gistmill.text.layout import NEVER_LAST, ends_a_sentence
+
 _CJK = "\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003134f"
 UNSPACED = re.compile(f"[{_CJK}]")
 
@@ -16,26 +19,20 @@ CAPTION = re.compile(
     r"|[图図表] ?\d+[\s:：]"
 )
 
-_REFERENCES = (
-    "references?(?: and notes| cited| list)?|bibliography|(?:works|literature) cited"
-    "|literatur(?:verzeichnis)?|références|bibliographie|referencias|bibliografía|参考文献"
-)
 _SECTIONS = (
     "abstract|summary|introduction|background|(?:materials and )?methods|results|discussion"
     r"|conclusions?|acknowledge?ments?|appendix(?: [a-z\d])?|摘要"
 )
-REFERENCES_HEADING = re.compile(rf"(?:{SECTION_NUMBER.pattern})?(?i:{_REFERENCES})[:.]?")
-STOCK_HEADING = re.compile(rf"(?:{SECTION_NUMBER.pattern})?(?i:{_SECTIONS}|{_REFERENCES}):?")
+REFERENCES_HEADING = re.compile(rf"(?:{SECTION_NUMBER.pattern})?(?i:{REFERENCE_HEADINGS})[:.]?")
+STOCK_HEADING = re.compile(rf"(?:{SECTION_NUMBER.pattern})?(?i:{_SECTIONS}|{REFERENCE_HEADINGS}):?")
 
-_SENTENCE_END = re.compile(r"[.!?。！？…][\"'”’)」』）]*(?:\s?\[[\d,–−\s-]+\]|\^\S+)?$")
+_NOTE_MARK = re.compile(r"\^\S+$")
 _WORD = re.compile(rf"[{_CJK}]{{1,2}}|[^\W\d_]{{2,}}")
-_LINKING_WORDS = frozenset(
-    "a an and are as at by for from in is of on or that than the to was were with".split()
-)
+_LINKING_WORDS = NEVER_LAST.union("are is than was were".split())
 
 
 def ends_sentence(text: str) -> bool:
-    return bool(_SENTENCE_END.search(text[-40:]))
+    return ends_a_sentence(text) or ends_a_sentence(_NOTE_MARK.sub("", text[-40:]))
 
 
 def hangs(text: str) -> bool:

@@ -5,12 +5,11 @@ import unicodedata
 from itertools import groupby, pairwise
 
 from gistmill.readers.pdf.runs import Run
+from gistmill.readers.superscripts import is_exponent
 
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\u200b\ufeff\uffff]|\xad(?!$)")
 _NUMBERS = re.compile(r"\d{1,3}(?:[,–−-]\d{1,3})*,?")
-_YEAR = re.compile(r"\b(?:19|20)\d\d$")
-_UNIT_OR_VARIABLE = re.compile(r"(?<![^\W\d])(?<!['’])(?:[A-Za-zα-ωÅ]|[cdkmnµμ]m|ft|mi|sec)$")
 _UNMARKED = re.compile(r"st|nd|rd|th|TM|er?|[^\w+−-]+")
 
 
@@ -37,18 +36,9 @@ def _superscript(part: str, before: str, after: str) -> str:
         return raised
     if not before or (part[0] == " " and (after[:1].isalpha() or not raised[-1].isdigit())):
         return f" ^{raised}"  # an isotope, or the mark that opens a note
-    if _NUMBERS.fullmatch(raised) and not _is_exponent(raised, before):
+    if _NUMBERS.fullmatch(raised) and not is_exponent(raised, before):
         return f"[{raised}]"
     return f"^{raised}"
-
-
-def _is_exponent(raised: str, before: str) -> bool:
-    if not raised.isdigit():
-        return False
-    ending = before[-8:]
-    if ending[-1].isdigit():
-        return not _YEAR.search(ending)
-    return len(raised) == 1 and bool(_UNIT_OR_VARIABLE.search(ending))
 
 
 def _clean(text: str) -> str:

@@ -16,7 +16,7 @@ _QUALIFIER = r"""(?:main|primary|principal|key|study|trial|data|search|collectio
     |research|recent|practical|level|(?:author|reviewer)['’]?s?['’]?|and|of|the|for|&)"""
 _KNOWN = rf"(?:(?:{_QUALIFIER}|{_WORD})(?:,?[ ]|[ ]?/[ ]?)){{0,5}}{_WORD}"
 _LABEL = re.compile(
-    rf"""(?:^|(?<=[.?!)])\s?|(?<=[a-z])(?=\w+:)|\s(?=[A-Z]{{6,}}:))(?=[A-Z])
+    rf"""(?:^|(?<=[.?!)])\s?|(?<=[a-z])(?=[A-Z]\w{{0,30}}:)|\s(?=[A-Z]{{6,}}:))(?=[A-Z])
     (?: (?P<known>(?i:{_KNOWN})) (?:[ ]?[:：]|[ ][-–—]|\.(?=\s)|[ ]*$)
       | (?P<bare>(?i:{_KNOWN})) (?=[ ]?[A-Z][a-z ]|[ ][A-Z\d])
       | (?P<capitals>[A-Z]{{3,}}(?:[ ,/&'-]+[A-Z]+){{1,5}}): )\s*""",
@@ -31,7 +31,7 @@ _NOTICE = re.compile(
     rf"|Re-use|[^.]{{0,80}}[Pp]ublished by){_REST_OF_IT})*)"
 )
 _NONE = re.compile(
-    r"\W*(?:no abstract(?: available)?|abstract not available|n/?a|nan|null)?\W*", re.I
+    r"\W*+(?:no abstract(?: available)?|abstract not available|n/?a|nan|null)?\W*", re.I
 )
 
 
@@ -51,7 +51,7 @@ def _labels(text: str) -> list[re.Match[str]]:
     found = list(_LABEL.finditer(text))
     doubtful = [label for label in found if label["bare"] and not label["bare"].isupper()]
     if len({label["bare"] for label in doubtful}) < _BARE_LABELS_TO_BELIEVE:
-        found = [label for label in found if label not in doubtful]
+        found = sorted(set(found).difference(doubtful), key=re.Match.start)
     return found if any(not label["capitals"] for label in found) else []
 
 

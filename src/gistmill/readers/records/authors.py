@@ -5,7 +5,10 @@ import re
 from gistmill.document import one_line
 
 _INITIALS = r"(?:[^\W\d_a-zß-ÿ]\.?[ -]?){1,4}"
-_ENDS_IN_INITIALS = re.compile(rf"(.*[^\W\d_A-Z].*?) ({_INITIALS})(?: (?:Jr|Sr|[23][nr]d)\.?)?")
+_NAME_IS_SHORT = "(?!.{200})"
+_ENDS_IN_INITIALS = re.compile(
+    rf"{_NAME_IS_SHORT}(.*[^\W\d_A-Z].*?) ({_INITIALS})(?: (?:Jr|Sr|[23][nr]d)\.?)?"
+)
 _SCOPUS_ID = re.compile(r" \(\d+\)")
 _PARTICLES = frozenset("van von de der den del della di da dos du la le el al bin ter ten".split())
 _A_BODY = re.compile(

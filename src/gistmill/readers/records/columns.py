@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from gistmill.document import Document
+from gistmill.document import Document, encodable
 from gistmill.errors import GistmillError, UnreadableError
 from gistmill.readers.paragraphs import is_prose_not_code
 from gistmill.readers.records.record import record_document
@@ -125,7 +125,8 @@ def _json_values(text: str) -> Iterator[dict[str, Any] | UnreadableError]:
             bad.append(number)
     if bad:
         more = f" and {len(bad) - 1:,} more" if bad[1:] else ""
-        yield UnreadableError(f"its line {bad[0]}{more} holds no JSON object", "export it again")
+        unit = "entry" if whole and isinstance(whole, list) else "line"
+        yield UnreadableError(f"its {unit} {bad[0]}{more} holds no JSON object", "export it again")
 
 
 def _parsed(text: str) -> Any:
@@ -155,7 +156,7 @@ def _as_text(value: Any) -> str:
     if isinstance(value, list):
         texts = list(map(_as_text, value))
         return ("\n" if any(map(is_prose_not_code, texts)) else "; ").join(texts)
-    return "" if value is None else str(value).encode(errors="replace").decode()
+    return "" if value is None else encodable(str(value))
 
 
 def _documents(rows: Sequence[Mapping[str, str]], choice: TextColumn) -> Iterator[Document | None]:

@@ -146,7 +146,11 @@ def _values(field: str, tags: Tags, names: list[str]) -> list[str]:
     if field == "authors":
         return values
     if field == "abstract":  # wrapped lines, in one tag or several
-        return ["\n\n".join(re.sub(r"\s*\n\s*", _joint, value) for value in dict.fromkeys(values))]
+        return [
+            "\n\n".join(
+                re.sub(r"(?<!\s)\s*\n\s*", _joint, value) for value in dict.fromkeys(values)
+            )
+        ]
     return [value for name in names for value in tags[name]]
 
 

@@ -40,8 +40,7 @@ class Experiment:
             f"learning from {counted(len(train), 'question')}, checking on {len(validation):,}"
         )
         start = None if self.from_scratch else load_default(SHIPPED)
-        # What is fitted to part of the data must not be resumed from when all of it is there.
-        job = job if is_whole else job.part(f"on {len(train)} and {len(validation)}")
+        job = job if is_whole else job.on_part_of_the_data(f"{len(train)} and {len(validation)}")
         first = job.part("scorer").once(
             lambda part: fit_scorer(train, validation, start, self.epochs, part)
         )

@@ -8,9 +8,10 @@ import numpy as np
 import torch
 from torch import nn
 
+from gistmill.arrays import Floats
 from gistmill.learned.default import Default, Plan, Step
 from gistmill.learned.folder import Arrays
-from gistmill.learned.network import Floats, Network, Scale, Signals
+from gistmill.learned.network import Network, Scale, Signals
 from gistmill.request import DEFAULT_WORDS
 from gistmill.text.words import count_words
 from gistmill.training.default.examples import Example

@@ -62,8 +62,7 @@ class Experiment:
     def _run(self, gamma: float, clusters: list[Cluster], held: list[Cluster], job: Job) -> Stage:
         validation, _ = self._prepare(held, _VALIDATION_PAIRS, gamma, job.part("validation"))
         train, is_whole = self._prepare(clusters, self.settings["max_pairs"], gamma, job)
-        # What is fitted to part of the data must not be resumed from when all of it is there.
-        job = job if is_whole else job.part(f"on {len(train)} summaries")
+        job = job if is_whole else job.on_part_of_the_data(f"{len(train)} summaries")
         torch.manual_seed(job.seed)
         network = Regressor(self.settings)
         network.take(train, job.seed)

@@ -6,7 +6,7 @@ from statistics import quantiles
 from typing import NamedTuple
 
 from gistmill.evaluation.corpus import Cluster
-from gistmill.learned.margesum import Counter, Form, fitting
+from gistmill.learned.margesum import Form, TokenCount, fitting
 from gistmill.library.library import as_library
 from gistmill.metrics.protocol import PROTOCOLS
 from gistmill.metrics.rouge import score_pairs
@@ -25,7 +25,7 @@ class Example(NamedTuple):
     summary: str
 
 
-def summary_of(cluster: Cluster, count: Counter) -> str:
+def summary_of(cluster: Cluster, count: TokenCount) -> str:
     """Cut at a sentence's end if it is very long, so that its length token tells the truth."""
     return " ".join(fitting("", sentence_texts(cluster.summary or ""), _SUMMARY_TOKENS, count))
 
@@ -36,7 +36,9 @@ def length_edges(summaries: Sequence[str]) -> list[int]:
     return [round(edge) for edge in quantiles(lengths * 2, n=LENGTH_BINS, method="inclusive")]
 
 
-def examples(clusters: Sequence[Cluster], form: Form, count: Counter, seed: int) -> list[Example]:
+def examples(
+    clusters: Sequence[Cluster], form: Form, count: TokenCount, seed: int
+) -> list[Example]:
     summaries = [summary_of(cluster, count) for cluster in clusters]
     guidances = proxies(summaries, "none" if form.is_guided else "no-query", 0, seed)
     return [

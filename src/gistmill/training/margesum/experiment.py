@@ -62,7 +62,7 @@ class Experiment:
             "examples": len(rows),
             "loss_at_first": network.mean_loss(validation),
         }
-        part = job if is_whole else job.part(f"on {len(rows)} examples")
+        part = job if is_whole else job.on_part_of_the_data(f"{len(rows)} examples")
         stage = descend(lambda: network, lambda _: -network.mean_loss(validation), schedule, part)
         facts["losses"] = [[epoch, loss, -score] for epoch, loss, score in stage.facts["curve"]]
         network.save(stage.arrays, job.folder / GENERATOR)

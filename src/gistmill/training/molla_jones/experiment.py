@@ -48,8 +48,7 @@ class Experiment:
                 self.data["train"], self.vectors, self.settings["dimensions"], job
             )
             vectors = WordVectors(arrays)
-            # What is built on unfinished vectors must not be resumed from with finished ones.
-            job = job if is_whole else job.part(f"on {facts['epochs']}-epoch vectors")
+            job = job if is_whole else job.on_part_of_the_data(f"{facts['epochs']}-epoch vectors")
         fit = self._fitter(vectors)
         runs = while_time_lasts(
             [

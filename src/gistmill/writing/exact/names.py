@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
 from itertools import pairwise
 
-from gistmill.selection.claims import are_opposites
+from gistmill.text.statements import are_opposites
 from gistmill.writing.exact.words import Words, content, is_name, stem, unit_of, value_of
 
 _NO_ORDER = frozenset({"and", "or", "with", ",", "("})

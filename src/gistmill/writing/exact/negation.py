@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from gistmill.text.statements import NEGATIONS
 from gistmill.writing.exact.words import Words, content, stem
 
-_NEGATIONS = frozenset("not no never none neither without nothing nobody".split())
 _NO_NEGATION = frozenset({"only", "just", "surprisingly"})  # after "not"
 # These can stand for a negation, and a claim may trade one kind for the other.
 _NEGATIVE = re.compile(
@@ -64,7 +64,7 @@ def _negations(words: Words) -> list[int]:
         place
         for place, word in enumerate(words)
         if word != "NO"  # nitric oxide
-        and word.lower() in _NEGATIONS
+        and word.lower() in NEGATIONS
         and _NO_NEGATION.isdisjoint(words[place + 1 : place + 2])
     ]
 

@@ -3,17 +3,16 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from decimal import Decimal
 
 from gistmill.text.languages import ENGLISH, FUNCTION_WORDS
+from gistmill.text.statements import CITATION_MARK, CONTRACTED_NOT, SCALES, SMALL_NUMBERS, TENS
 from gistmill.text.terms import stemmer
 
 Words = list[str]
 
-_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-    fifteen sixteen seventeen eighteen nineteen""".split()
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-_VALUES = {w: n for n, w in enumerate(_SMALL)} | {w: 10 * n for n, w in enumerate(_TENS, 2)}
-_SCALE = "(?: (?:hundred|thousand|million|billion|trillion))*"
+_VALUES = {w: n for n, w in enumerate(SMALL_NUMBERS)} | {w: 10 * n for n, w in enumerate(TENS, 2)}
+_SCALE = f"(?: (?:{'|'.join(SCALES)}))*"
 _UNIT_NAMES = {
     name: names.split()[0]
     for names in """% percent,mg milligram,g gram,kg kilogram,mcg microgram μg,ng,ml millilitre
@@ -23,13 +22,13 @@ _UNIT_NAMES = {
     for name in names.split()
 }
 _REWRITES = (
-    (r"\[\d[\d,\s–-]*\]", ""),  # citation marks
-    (r"n['’]t\b|(?<=\bcan)not\b", " not"),
+    (CITATION_MARK.pattern, ""),
+    (CONTRACTED_NOT.pattern, " not"),
     (r"\b([A-Z])\.([A-Z])\.(?:([A-Z])\.)?", r"\1\2\3"),
     (r"(?i)\btwice\b", "2 times"),
     (r"(?<=\d)(?=(?:[mk]?g|mcg|ml|mmol|[ck]m|mm)\b)", " "),
 )
-_SPELLED = re.compile(rf"\b({'|'.join(_TENS)})[- ]({'|'.join(_SMALL[1:10])})\b|\b\w+", re.I)
+_SPELLED = re.compile(rf"\b({'|'.join(TENS)})[- ]({'|'.join(SMALL_NUMBERS[1:10])})\b|\b\w+", re.I)
 _NUMBER = rf"(?:[<>≤≥]=? ?|(?<![\w)%])[-−])?\d+(?:[.,]\d+)*{_SCALE}"
 _TOKEN = re.compile(rf"{_NUMBER}(?![^\W_])|[^\W_]+|[,;:()%]")
 
@@ -43,11 +42,15 @@ def words_of(text: str) -> Words:
 
 
 def value_of(word: str) -> str | None:
-    """The same for "1,000" and "1000", and for "2" and "2.0"."""
+    """The same for "1,000", "1000" and "1 thousand", and for "2.5" and "2.50"."""
     if not re.fullmatch(_NUMBER, word):
         return "1" if word.lower() == "one" else None
     plain = re.sub(r",(?=\d{3}\b)| (?=\d)", "", word).replace("−", "-")
-    return re.sub(r"\.0+\b", "", plain)
+    if not (parts := re.fullmatch(r"(\D*)(\d{1,20}(?:\.\d{1,20})?)((?: \w+){0,3})", plain)):
+        return plain
+    sign, digits, scales = parts.groups()
+    value = Decimal(digits).scaleb(sum(SCALES[scale] for scale in scales.split()))
+    return f"{sign}{value.normalize():f}"
 
 
 def unit_of(word: str) -> str | None:
