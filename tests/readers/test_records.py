@@ -269,3 +269,9 @@ def test_two_speakers_may_say_the_same(read):
 def test_a_long_run_does_not_hang_a_pattern(read, content):
     (document,) = read(content, "export.csv" if content.startswith("title") else "export.txt")
     assert "kelp" in document.text
+
+
+@pytest.mark.parametrize(("plain", "pasted"), [(" ", "\xa0"), (" - ", " – ")])
+def test_an_export_that_was_pasted_through_a_word_processor(read, plain, pasted):
+    (paper,) = read(EXPORTS["ris"].replace(plain, pasted))
+    assert paper.text == next(iter(read(EXPORTS["ris"]))).text

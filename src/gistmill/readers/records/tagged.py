@@ -86,6 +86,7 @@ _DIALECTS = (
         pages="BP",
     ),
 )
+_LONG_DASH = re.compile(r"[–—](?<=^[A-Z][A-Z\d]  .)", re.MULTILINE)
 # A group for each dialect, in their order.
 _OPENER = re.compile(
     r"^[ \t]*(?:(TY  -)|(TY[ \t]*-[ \t])|(PMID ?- *\d)|(%0 )|(PT [A-Z][ \t]*$))", re.MULTILINE
@@ -94,6 +95,7 @@ _OPENER = re.compile(
 
 def is_tagged(text: str) -> bool:
     """A record opens near the top. One in a code block is only an example."""
+    text = _as_exported(text)
     opener = _OPENER.search(text, 0, _LONGEST_PREAMBLE)
     if not opener or "```" in text[: opener.start()]:
         return False
@@ -104,7 +106,7 @@ def is_tagged(text: str) -> bool:
 
 def read_tagged(text: str) -> Iterator[Document | None]:
     """Files joined end to end keep their marks, and may be in several dialects."""
-    text = text.replace("\ufeff", "")
+    text = _as_exported(text)
     runs = [
         (dialect, next(run).start())
         for dialect, run in groupby(_OPENER.finditer(text), _dialect_of)
@@ -112,6 +114,11 @@ def read_tagged(text: str) -> Iterator[Document | None]:
     starts = [0, *(start for _, start in runs[1:]), len(text)]
     for (dialect, _), (start, end) in zip(runs, pairwise(starts), strict=True):
         yield from _documents(text[start:end], dialect)
+
+
+def _as_exported(text: str) -> str:
+    """Pasting through a web page or a word processor changes the spaces and dashes of tags."""
+    return _LONG_DASH.sub("-", text.replace("\ufeff", "").replace("\xa0", " "))
 
 
 def _dialect_of(opener: re.Match[str]) -> Dialect:
