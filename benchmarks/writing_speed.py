@@ -8,7 +8,12 @@ Only generation is timed, with both models loaded. The memory is that of a whole
 import sys
 import time
 
+import transformers
 from shared import DATA, measure
+
+import gistmill
+from gistmill.models.catalog import DEFAULT_GENERATOR
+from gistmill.models.generator import Generator
 
 FOLDER = DATA / "tdqfs" / "alzheimer"
 QUESTIONS = (
@@ -19,16 +24,9 @@ QUESTIONS = (
 
 
 def main() -> None:
-    # First, since a child inherits this process's peak memory.
     ask = ["ask", QUESTIONS[0], str(FOLDER), "--style", "abstractive", "--words", "250"]
-    seconds, megabytes = measure([sys.executable, "-m", "gistmill", *ask])
+    seconds, megabytes, *_ = measure([sys.executable, "-m", "gistmill", *ask])
     print(f"a whole ask of 250 words, with the check: {seconds:.1f} s, {megabytes:.0f} MB")
-
-    import transformers
-
-    import gistmill
-    from gistmill.models.catalog import DEFAULT_GENERATOR
-    from gistmill.models.generator import Generator
 
     tokenizer = transformers.AutoTokenizer.from_pretrained(DEFAULT_GENERATOR)
     peer = transformers.AutoModelForSeq2SeqLM.from_pretrained(DEFAULT_GENERATOR)
