@@ -285,3 +285,15 @@ def test_what_counts_as_disagreement(one, other, disagree):
 def test_an_embedder_that_is_not_used_is_said_to_be_so():
     answer = gistmill.ask(QUESTION, Document(FINDING), method="bm25", embedder="any")
     assert "embedder was not used" in answer.notices[0]
+
+
+def test_what_was_found_is_in_the_results(examples):
+    answer = gistmill.ask("What was found?", examples / "caffeine-trial.md")
+    assert {sentence.citations[0].section for sentence in answer.sentences} == {"Results"}
+
+
+def test_a_summary_leaves_out_an_encyclopedias_pointers():
+    pointers = '"Magnetic hill" and "mystery hill" redirect here. For other uses, see Mystery Hill.'
+    article = "A gravity hill is a slope that seems to rise. Cars seem to roll up a magnetic hill."
+    answer = gistmill.summarize(Document(f"{pointers}\n\n{article}"))
+    assert " ".join(lines(answer)) == article

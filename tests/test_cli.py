@@ -106,3 +106,8 @@ def test_ctrl_c_is_quiet():
         process.stdin.write(b"Sleep helps. " * 100_000)  # more than a pipe holds, so it is reading
         process.send_signal(signal.SIGINT)
         assert (process.communicate()[1], process.returncode) == (b"", 130)
+
+
+def test_a_question_without_quotation_marks_gets_a_hint(cli, examples):
+    assert "quotation marks" in cli("ask", "How", "does", "caffeine", "work", examples).stderr
+    assert "quotation marks" not in cli("ask", "caffeine", examples, examples).stderr

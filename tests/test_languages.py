@@ -72,3 +72,25 @@ def test_a_multilingual_embedder_crosses_languages():
 )
 def test_scientific_english_is_not_taken_for_another_language(text):
     assert gistmill.ask(text, Document(f"{text} matters."), always_answer=True).notices == ()
+
+
+BILINGUAL = (
+    "The programme was offered to the parents of young children, and it was found to reduce "
+    "their stress. No influence of income on the effect was found in any of the groups.\n\n"
+    "El programa se ofreció a los padres de niños pequeños con el fin de reducir su estrés, y "
+    "no se encontró una influencia de los ingresos sobre el efecto en las familias, pero sí por "
+    "la edad, como es más común para este grupo, que fue del todo similar al otro."
+)
+
+
+@pytest.mark.parametrize("method", ["default", "bm25"])
+def test_a_record_in_two_languages_does_not_answer_by_its_little_words(method):
+    sources = [Document(BILINGUAL), Document("Ferries leave the north pier at noon. " * 20)]
+    assert gistmill.ask("Who was Napoleon?", sources, method=method).status == "no_answer"
+
+
+def test_the_english_half_of_a_record_is_ranked_by_the_model():
+    paragraphs = [" ".join([half] * 3) for half in BILINGUAL.split("\n\n")]
+    answer = gistmill.ask("What was offered to the parents?", Document("\n\n".join(paragraphs)))
+    assert answer.text.startswith("The programme was offered")
+    assert not answer.notices

@@ -32,7 +32,8 @@ def answer_by_document(query: Query, library: Library, settings: Settings, rows:
     remarked = (notice for row in asked if row.answer in found for notice in row.caveats)
     notices = list(dict.fromkeys((*remarked, *remarks.notices(store))))
     if len(library) > len(ids):
-        notices.append(f"Read the {len(ids):,} likeliest of {len(library):,} documents.")
+        why = "; no other shares a word with the question" if len(ids) < rows else ""
+        notices.append(f"Read the {len(ids):,} likeliest of {len(library):,} documents{why}.")
     if too_long := sum(row.answer.reason == "budget_too_small" for row in asked):
         notices.append(f"In {counted(too_long, 'document')}, no relevant sentence fits the length.")
     return Answer(

@@ -1,6 +1,7 @@
 """Bounds on input, far above ordinary use. An environment variable raises each."""
 
 import os
+import re
 from typing import NamedTuple
 
 from gistmill.errors import GistmillError, UnreadableError
@@ -31,6 +32,11 @@ class Limit(NamedTuple):
         if amount > self.most:
             raise GistmillError(f"{fault} {self._excess}.", f"Set {self.variable} to allow more.")
 
+    def is_raised_since(self, refusal: str) -> bool:
+        """Whether it is higher now than in a message from `check_file`."""
+        stated = re.findall(rf"more than ([\d,]+) {self.unit}; set {self.variable}\b", refusal)
+        return any(int(amount.replace(",", "")) * self.scale < self.most for amount in stated)
+
     @property
     def _excess(self) -> str:
         return f"more than {self.most // self.scale:,} {self.unit}"
@@ -43,3 +49,5 @@ PAGES = Limit("GISTMILL_MAX_PAGES", 10_000, "pages")
 LINE_LENGTH = Limit("GISTMILL_MAX_LINE", 20_000_000, "characters")
 QUESTION_LENGTH = Limit("GISTMILL_MAX_QUESTION", 50_000, "characters")
 FILES = Limit("GISTMILL_MAX_FILES", 1_000_000, "files")
+
+ON_FILES = (FILE_SIZE, UNPACKED_SIZE, NESTING, PAGES, LINE_LENGTH, FILES)

@@ -155,3 +155,17 @@ def test_an_embedder_named_by_a_relative_path_is_the_stored_one(
     monkeypatch.chdir(write_tiny_bert(library.with_name("tiny")).parent)
     index(papers, "--embedder", "./tiny")
     assert not gistmill.ask("caffeine and sleep", library, embedder="./tiny").notices
+
+
+def test_a_file_past_a_limit_is_read_once_the_limit_is_raised(index, papers, monkeypatch):
+    (papers / "deep.gz").write_bytes(gzip.compress(gzip.compress(gzip.compress(b"Seals dive."))))
+    for levels, expected in ((1, [3, 4, 0]), (1, [3, 0, 4]), (2, [3, 1, 3]), (3, [4, 1, 3])):
+        monkeypatch.setenv("GISTMILL_MAX_NESTING", str(levels))
+        report = index(papers)
+        assert counts(report)[:3] == expected
+        assert len(report["skipped"]) == (levels < 3)
+
+
+def test_a_folder_in_the_librarys_place_gets_the_order_of_arguments(cli, papers):
+    result = cli("index", papers)
+    assert (result.exit_code, "Name the LIBRARY" in result.stderr) == (2, True)

@@ -140,10 +140,11 @@ def test_models_are_fetched_listed_and_removed(cli, tiny):
     assert (tiny / "model.safetensors").exists()
 
 
-def test_a_damaged_copy_says_how_to_mend_it(tiny):
+def test_a_damaged_copy_says_how_to_mend_it(cli, tiny):
     (cache.fetch(str(tiny)) / "model.bin").write_bytes(b"junk")
     with pytest.raises(ModelError, match="gistmill models remove"):
         CrossEncoder(str(tiny))
+    assert "gistmill models remove" in cli("models", "fetch", tiny).stderr
 
 
 def test_a_folder_that_is_no_model_is_refused(tiny):

@@ -1,6 +1,7 @@
 """`gistmill ask` and `gistmill summarize`."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -56,6 +57,8 @@ def ask(
         raise click.UsageError("Give a QUESTION, or --questions, and then a SOURCE.")
     if options["scheduler"] and not questions:
         raise click.UsageError("--scheduler needs --questions.")
+    if not questions and _lacks_quotes(question, sources):
+        warn(f'The question was taken to be "{question}". Put a longer one in quotation marks.')
     asked = [question]
     if questions:
         from gistmill.readers.questions import read_questions
@@ -77,6 +80,11 @@ def summarize(sources: tuple[str, ...], **options: Any) -> None:
     from gistmill.request import Query
 
     _respond([Query(None)], sources, **options)
+
+
+def _lacks_quotes(question: str, sources: Sequence[str]) -> bool:
+    is_a_word = sources[0].rstrip("?").isalpha() and not Path(sources[0]).exists()
+    return " " not in question and len(sources) > 1 and is_a_word
 
 
 def _respond(

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("library", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("library", type=click.Path(path_type=Path))
 @click.argument("sources", metavar="SOURCE...", nargs=-1)
 @click.option("--prune", is_flag=True, help="Remove the files that are gone from the sources.")
 @click.option("--semantic", is_flag=True, help="Store embeddings too, now and from now on.")
@@ -57,7 +57,7 @@ def index(
     from gistmill.workers.crews import Crew, crew_for
 
     is_new = not library.exists()
-    if is_new and not sources:
+    if library.is_dir() or (is_new and not sources):
         raise click.UsageError("Name the LIBRARY, such as papers.gistmill, and then its sources.")
     with crew_for(scheduler, threads=True) as crew, open_to_write(library) as database:
         refresh = Refresh(database, crew, text_column, timeout)

@@ -37,9 +37,12 @@ def fetch(names: tuple[str, ...]) -> None:
     """Download and convert models ahead of use; the default ones if none is named."""
     from gistmill.models import cache
     from gistmill.models.catalog import DEFAULT_EMBEDDER, DEFAULT_RANKER
+    from gistmill.models.encoders import Encoder
+    from gistmill.models.generator import Generator
 
     for name in names or (DEFAULT_RANKER, DEFAULT_EMBEDDER):
-        cache.fetch(name)
+        writes = (cache.fetch(name) / "generator.json").exists()
+        (Generator if writes else Encoder)(name)  # a stored copy may be damaged
         show(f"{name} is ready.")
 
 

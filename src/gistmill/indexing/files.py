@@ -20,6 +20,7 @@ class Known(NamedTuple):
     digest: str
     text_column: str | None
     patience: float | None
+    skipped: str | None
 
 
 class Files:

@@ -13,7 +13,7 @@ from gistmill.answer import Skipped
 from gistmill.indexing.files import Files, Known
 from gistmill.indexing.parsing import Parsed, Task, batches, parse_batch
 from gistmill.library.database import is_library, transaction
-from gistmill.limits import SECONDS_A_FILE
+from gistmill.limits import ON_FILES, SECONDS_A_FILE
 from gistmill.progress import track
 from gistmill.readers.sources import load
 from gistmill.readers.walk import STANDARD_INPUT, Found, walk
@@ -92,6 +92,7 @@ class Refresh:
         if (
             known
             and known.digest == origin.digest
+            and known.text_column != task.text_column
             and parsed.patience is None
             and not parsed.entries
         ):
@@ -141,6 +142,8 @@ class Refresh:
         yield Task(file, data, column), _Origin(root, digest)
 
     def _was_read_well(self, file: Found, known: Known) -> bool:
+        if known.skipped and any(limit.is_raised_since(known.skipped) for limit in ON_FILES):
+            return False
         is_same_column = self.text_column in (None, known.text_column)
         had_time = known.patience is None or known.patience >= self.seconds
         return had_time and (is_same_column or file.path.lower().endswith(_NEVER_TABLES))

@@ -56,7 +56,8 @@ def _explaining(hub_id: str, name: str) -> Iterator[None]:
     except Exception as error:  # the hub's HTTP library, and so its errors, vary by version
         raise (_MissingError if _status(error) == 404 else ModelError)(
             f"cannot download {name} of {hub_id}: {_cause(error)}.",
-            "Check the name and the connection. An extract by --method bm25 needs no model.",
+            "Check the name and the connection; `gistmill models fetch` stores models for use "
+            "offline. `ask --method bm25` needs none.",
         ) from error
 
 

@@ -69,7 +69,9 @@ def _language(question: str, store: Store, search: WordSearch) -> str:
     languages = store.languages()
     if asked_in != ENGLISH and asked_in in languages:
         return asked_in
-    best = search.best_passages(1) if len(languages) > 1 else []
+    best = search.best_passages(1) if list(languages) != [ENGLISH] else []
+    if best and asked_in == ENGLISH == detect_language(best[0].text):  # half of a bilingual record
+        return ENGLISH
     is_telling = best and len(best[0].document.text) > _CHARACTERS_TO_TELL_A_LANGUAGE
     written_in = store.language_of(best[0].document) if is_telling else languages[0]
     return written_in if written_in != ENGLISH else asked_in or ENGLISH

@@ -12,6 +12,7 @@ FRAGMENT = 1  # the flaws at which a sentence is not worth quoting
 _SIGNPOST = re.compile(
     r"(?:See|Figure|Fig\.|Table|Section|Appendix|Visit|Read|Learn|Find out)\b"
     r"|For (?:more |further )?(?:information|details)\b|This \w+ (?:will|explains|describes)\b"
+    r"|For .{0,80}, see\b|.{0,200}\bredirects? here\.$"
     r"|.{0,200}\b(?:[Ee]quation|Eq\.) \(?\d"
     r"|.{0,80}\b(?:the following|as follows|(?:listed|described|shown|discussed) (?:below|above))\b"
     r"|.{0,40}\b(?:tips|steps|list|table) below\b"

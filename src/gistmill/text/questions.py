@@ -2,7 +2,7 @@
 
 import re
 
-from gistmill.text.languages import ENGLISH
+from gistmill.text.languages import ENGLISH, FUNCTION_WORDS, detect_language
 from gistmill.text.terms import terms
 
 _REQUESTS = frozenset(
@@ -41,6 +41,11 @@ def question_terms(question: str, language: str) -> list[str]:
     """The distinct terms to search for."""
     asking = {"chinese": _CHINESE_ASKING, "japanese": _JAPANESE_ASKING}.get(language)
     found = list(dict.fromkeys(terms(asking.sub(" ", question) if asking else question, language)))
+    if (asked_in := detect_language(question) or language) != language:
+        # A text in two languages is indexed with the little words of one of them.
+        little = terms(" ".join(FUNCTION_WORDS.get(asked_in, ())), language)
+        names = terms(" ".join(filter(str.isupper, question.split())), language)
+        found = [term for term in found if term not in little or term in names]
     # Hiragana mostly spells grammar, which says nothing of the subject.
     return [t for t in found if t not in _REQUESTS and not _HIRAGANA.search(t)] or found
 

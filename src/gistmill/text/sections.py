@@ -17,7 +17,7 @@ _STOCK_SECTIONS = [
     for names in (
         "conclusions conclude",
         "methods methodology",
-        "results findings",
+        "results findings found",
         "limitations",
         "aims objectives purpose",
         "background",

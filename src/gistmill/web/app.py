@@ -108,6 +108,8 @@ async def _explain(_: Request, error: Exception) -> Response:
 
 
 def _in_words(fault: dict[str, Any]) -> str:
-    if fault["type"] == "json_invalid" or fault["loc"] == ("body",):
+    if fault["type"] == "json_invalid":
+        return f"The body is not valid JSON, at character {fault['loc'][-1]}."
+    if fault["loc"] == ("body",):
         return "The body must be a JSON object, sent with Content-Type: application/json."
     return f"{fault['loc'][-1]}: {fault['msg']}."

@@ -96,4 +96,5 @@ def _limited(receive: Receive, most: int) -> Receive:
 
 
 def _too_large(most: int) -> HTTPException:
-    return HTTPException(413, f"That is larger than the limit of {most / MEGABYTE:g} MB.")
+    remedy = "`gistmill serve --max-upload-mb` sets the one on uploads"
+    return HTTPException(413, f"That is larger than the limit of {most / MEGABYTE:g} MB; {remedy}.")
