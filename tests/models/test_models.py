@@ -156,3 +156,12 @@ def test_a_folder_that_is_no_model_is_refused(tiny):
 def test_an_embedder_is_not_a_ranker():
     with pytest.raises(ModelError, match="--embedder"):
         gistmill.ask("aspirin", gistmill.Document(FINDING), model=DEFAULT_EMBEDDER)
+
+
+def test_loading_a_model_leaves_the_callers_torch_its_threads(tiny):
+    script = (
+        "import sys, torch; torch.set_num_threads(3); torch.get_num_threads();"
+        "from gistmill.models.encoders import CrossEncoder;"
+        "CrossEncoder(sys.argv[1]); print(torch.get_num_threads())"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script, tiny], text=True) == "3\n"

@@ -3,8 +3,9 @@
 import json
 import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from functools import lru_cache, wraps
+from functools import lru_cache, partial, wraps
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -40,13 +41,19 @@ def opening(name: str, kind: str) -> Iterator[tuple[Path, dict[str, Any]]]:
 
 
 def start(build: Any, folder: Path, probe: Callable[[Any], object], **threads: int) -> Any:
-    """On a GPU if one works. One without the CUDA libraries shows only on first use."""
+    """From a thread of its own, whose OpenMP setting it changes: the caller's is torch's too."""
+    with ThreadPoolExecutor(1) as aside:
+        return aside.submit(_on_best_device, partial(build, str(folder)), probe, threads).result()
+
+
+def _on_best_device(build: Any, probe: Callable[[Any], object], threads: dict[str, int]) -> Any:
+    """A GPU if one works. One without the CUDA libraries shows only on first use."""
     if ctranslate2.get_cuda_device_count():
         with suppress(RuntimeError, ValueError):
-            runtime = build(str(folder), device="cuda")
+            runtime = build(device="cuda")
             probe(runtime)
             return runtime
-    return build(str(folder), compute_type="int8", **threads)
+    return build(compute_type="int8", **threads)
 
 
 def usable_threads() -> int:
