@@ -71,7 +71,7 @@ def descend(
     if saved := job.recall("state"):
         state.restore(saved)
     steps = range(state.step, schedule.steps)
-    saved_at = time.monotonic()
+    next_checkpoint = time.monotonic() + CHECKPOINT_SECONDS
     for step in track(steps, job.name or "Training", len(steps)):
         torch.manual_seed(job.seed * 1_000_003 + step)
         state.learn(schedule.batch(step, job.seed), schedule.rate_at(step), schedule.parts)
@@ -80,9 +80,8 @@ def descend(
             state.judge(epoch, validate)
             job.tell("epoch {:g}, loss {:.4f}, validation {:.4f}".format(*state.curve[-1]))
         is_cut_short = job.seconds_left <= 0 and state.step < steps.stop
-        if is_cut_short or time.monotonic() - saved_at > CHECKPOINT_SECONDS:
-            job.keep("state", state.snapshot())
-            saved_at = time.monotonic()
+        if is_cut_short or time.monotonic() > next_checkpoint:
+            next_checkpoint = _checkpoint(state, job)
             if len(state.losses) > _STEPS_TO_REPORT and not on_terminal():
                 loss = fmean(state.losses[-_STEPS_TO_REPORT:])
                 job.tell(f"step {state.step:,} of {steps.stop:,}, loss {loss:.4f}")
@@ -145,6 +144,14 @@ class _State:
         moments = {int(number): named for number, named in groups.items()}
         self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": moments})
         self.step, self.losses, self.curve = (saved.facts[n] for n in ("step", "losses", "curve"))
+
+
+def _checkpoint(state: _State, job: Job) -> float:
+    """Gives the time for the next one: later, for a state that takes seconds to write."""
+    started = time.monotonic()
+    job.keep("state", state.snapshot())
+    now = time.monotonic()
+    return now + CHECKPOINT_SECONDS * max(1, now - started)
 
 
 def tensor(values: NDArray[Any]) -> torch.Tensor:
