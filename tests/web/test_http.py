@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 import time
+import urllib.parse
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 
@@ -45,6 +46,15 @@ def test_documents_are_added_read_and_removed_and_no_file_changes(serve, cli, ex
     assert (library.read_bytes(), len(list(examples.iterdir()))) == (before, 3)
 
 
+@pytest.mark.parametrize("id", ["https://example.org/pages/3", "exam/marks", "a b?c#d%2F"])
+def test_a_document_is_read_and_removed_by_any_id(serve, examples, id):
+    server = serve(examples)
+    server.upload("a.jsonl", json.dumps({"id": id, "text": FINDING}).encode())
+    path = f"/api/documents/{urllib.parse.quote(id, safe='')}"
+    assert server.send("GET", path)[1]["text"] == FINDING
+    assert server.send("DELETE", path)[0] == 204
+
+
 @pytest.mark.parametrize("angle", [0, 90])
 def test_a_mark_lies_on_the_cited_line_and_not_on_its_twin(serve, tmp_path, angle):
     second = Text(FINDING, 306, 396, angle=angle)
@@ -54,7 +64,7 @@ def test_a_mark_lies_on_the_cited_line_and_not_on_its_twin(serve, tmp_path, angl
     server = serve(tmp_path)
     (document,) = server.desk.library
     start = document.text.rindex(FINDING)
-    path = f"/api/documents/{document.id}"
+    path = f"/api/pdfs/{document.id}"
     (box,) = server.send("GET", f"{path}/marks?start={start}&end={start + len(FINDING)}")[1]
     assert (box["page"], box["left"], box["top"] + box["height"]) == pytest.approx(
         (2, 0.5, 0.5), abs=0.02
@@ -67,9 +77,7 @@ def test_a_file_that_has_changed_is_not_shown(serve, tmp_path):
     (tmp_path / "a.pdf").write_bytes(simple_pdf([FINDING]))
     server = serve(tmp_path)
     (tmp_path / "a.pdf").write_bytes(simple_pdf(["Something private."]))
-    assert (
-        server.send("GET", f"/api/documents/{next(iter(server.desk.library)).id}/pages/1")[0] == 404
-    )
+    assert server.send("GET", f"/api/pdfs/{next(iter(server.desk.library)).id}/pages/1")[0] == 404
 
 
 @pytest.mark.parametrize(

@@ -118,7 +118,8 @@ def documents(desk: Desk, lane: Lane, upload_bytes: int) -> APIRouter:
             raise HTTPException(422, "Send a file as multipart/form-data, in the field `file`.")
         return await lane.run(partial(add, files))
 
-    @router.get("/documents/{id:path}/marks", response_model=list[shapes.Mark])
+    # Not under /documents, where an id may itself end in "/marks" or "/pages/3".
+    @router.get("/pdfs/{id:path}/marks", response_model=list[shapes.Mark])
     async def marks(id: str, start: Offset, end: Offset) -> Response:
         """Where a stretch of a PDF's text lies on its pages."""
         return _json(
@@ -126,7 +127,7 @@ def documents(desk: Desk, lane: Lane, upload_bytes: int) -> APIRouter:
         )
 
     @router.get(
-        "/documents/{id:path}/pages/{page}",
+        "/pdfs/{id:path}/pages/{page}",
         response_class=Response,
         responses=_content("image/png"),
     )

@@ -40,6 +40,7 @@ const posted = (body) => ({
   body: JSON.stringify(body),
 });
 const at = (id) => `documents/${encodeURIComponent(id)}`;
+const pdf = (id) => `pdfs/${encodeURIComponent(id)}`;
 
 export const health = () => json("health");
 export const ask = (request) => json("ask", posted(request));
@@ -47,8 +48,8 @@ export const exported = async (request, format) =>
   (await send(`export?format=${format}`, posted(request))).blob();
 export const documents = (offset, limit) => json(`documents?offset=${offset}&limit=${limit}`);
 export const read = (id, start, end) => json(`${at(id)}?start=${start}&end=${end}`);
-export const marks = (id, start, end) => json(`${at(id)}/marks?start=${start}&end=${end}`);
-export const picture = async (id, page) => (await send(`${at(id)}/pages/${page}`)).blob();
+export const marks = (id, start, end) => json(`${pdf(id)}/marks?start=${start}&end=${end}`);
+export const picture = async (id, page) => (await send(`${pdf(id)}/pages/${page}`)).blob();
 export const remove = (id) => send(at(id), { method: "DELETE" });
 
 export function upload(file) {
