@@ -40,7 +40,8 @@ SHAPES = {
 
 
 def grow(work: Path) -> None:
-    texts = (decode(file.read_bytes()) for file in sorted((DATA / "tdqfs/alzheimer").iterdir()))
+    files = sorted(filter(Path.is_file, (DATA / "tdqfs/alzheimer").rglob("*")))
+    texts = (decode(file.read_bytes()) for file in files)
     real = [sentence for text in texts for sentence in sentence_texts(text)]
     for name, write in SHAPES.items():
         runs = []
