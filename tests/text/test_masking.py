@@ -98,7 +98,10 @@ def test_random_masking_hides_fifteen_words_in_a_hundred():
 
 
 def test_a_query_needs_no_extra():
-    script = "import sys; sys.modules.update(spacy=None, torch=None); import gistmill.__main__"
+    script = (
+        "import runpy, sys; sys.modules.update(spacy=None, torch=None);"
+        "runpy.run_module('gistmill', run_name='__main__')"
+    )
     printed = subprocess.check_output([sys.executable, "-c", script, "mask", "Who won?"], text=True)
     assert printed == "[MASK] won?\n"
 
