@@ -19,7 +19,7 @@ RUNS = {
     **{f"gamma-{gamma}": [*SMALL, "--gamma", gamma] for gamma in (0, 0.5)},  # 1 is no-mask
     **{name: [*SMALL, "--ablation", name] for name in ("verbs", "no-mask", "no-query", "random")},
     "ms-marco-base": [*SMALL, "--base", DEFAULT_RANKER, "--rate", 3e-5],
-    "multinews": [*NEWS, "--gamma", 0.5],
+    "multinews": [*NEWS, "--max-pairs", 7200, "--gamma", 0.5],
     "newts": [DATA / "newts/articles.jsonl.gz", "--gamma", 0.5],
 }
 MAIN_RUNS = ("multinews", "newts")

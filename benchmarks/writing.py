@@ -27,10 +27,10 @@ SETS = {
 }
 PRETRAINED = {"bart": "facebook/bart-large-cnn", "flan-t5": "google/flan-t5-base"}
 NEWS = [DATA / "multinews/train.jsonl.gz", "--validation", DATA / "multinews/validation.jsonl.gz"]
-SMALL = [*NEWS, "--steps", 100]
+SMALL = [*NEWS, "--steps", 60]
 TRAINED = {
-    "multinews": NEWS,
-    "newts": [DATA / "newts/articles.jsonl.gz", "--synthetic", "--steps", 300],
+    "multinews": [*NEWS, "--steps", 300],
+    "newts": [DATA / "newts/articles.jsonl.gz", "--synthetic", "--steps", 120],
     "small": SMALL,
     **{name: [*SMALL, "--ablation", name] for name in ("no-rank", "no-length", "plain")},
 }
