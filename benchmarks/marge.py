@@ -53,6 +53,9 @@ def main(folder: Path, names: list[str]) -> None:
             report(folder, f"{name}-expanded", *model, "--expand")
         else:
             report(folder, f"{name}-sample", *model, "--expand", "--sample", 8, training=training)
+        if name == "ms-marco-base":
+            report(folder, "default")
+            report(folder, "default-on-that-encoder", "--model", folder / name / "encoder")
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import pytest
 import torch
 import transformers
 from docxs import simple_docx
+from safetensors.torch import load_file, save_file
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 from toy import ANIMALS, ASIDES, FOODS, PLACES
 
@@ -107,6 +108,18 @@ def test_it_learns_and_the_runtime_ranks_as_torch_does(marge, tmp_path, family):
     is_clear = expected[:, None] - expected > 0.1
     assert is_clear.any()
     assert (found[:, None] > found)[is_clear].all()
+
+
+def test_a_trained_base_keeps_its_ranking_and_is_brought_to_the_targets_scale(marge, tmp_path):
+    first = marge("--epochs", 20, into="first")["scores"]["sweep"][0]
+    weights = tmp_path / "first/encoder/model.safetensors"
+    tensors = {name: tensor.clone() for name, tensor in load_file(weights).items()}
+    tensors["classifier.weight"] *= 100
+    tensors["classifier.bias"] += 5
+    save_file(tensors, weights, {"format": "pt"})
+    (again,) = marge("--base", tmp_path / "first", "--rate", 1e-9)["scores"]["sweep"]
+    assert again["pearson"] == pytest.approx(first["pearson"], abs=0.01)
+    assert again["curve"][0][1] < first["curve"][0][1]  # the loss
 
 
 def test_asking_needs_neither_torch_nor_spacy(marge, tmp_path):

@@ -23,6 +23,7 @@ from gistmill.training.marge.pairs import Group
 
 _TARGET_SCALE = 10  # targets near 0.05 would drown in the noise of Adam's first steps
 _BATCHES_SORTED_TOGETHER = 200
+_PAIRS_TO_RESCALE = 256
 _TOKENS_IN_MEMORY = 20_000
 _AFTER_ATTENTION = ("attention.output.LayerNorm", "sa_layer_norm")
 
@@ -50,6 +51,7 @@ class Regressor(nn.Module):
         for start in range(0, len(pairs), pool):
             some = sorted(pairs[start : start + pool], key=lambda p: len(p[0]) + len(p[1]))
             self.batches += [some[at : at + size] for at in range(0, len(some), size)]
+        self._rescale_head(pairs[:_PAIRS_TO_RESCALE])
 
     def forward(self, batch: list[int]) -> torch.Tensor:
         queries, sentences, targets = zip(*self.batches[batch[0]], strict=True)
@@ -77,6 +79,18 @@ class Regressor(nn.Module):
             limit = {"max_seq_length": self._max_tokens}
             (work / "sentence_bert_config.json").write_text(json.dumps(limit), encoding="utf-8")
 
+    @torch.no_grad()
+    def _rescale_head(self, pairs: Sequence[tuple[str, str, float]]) -> None:
+        """A ranker's own scores, fitted to the targets, so that the first steps do not undo it."""
+        head = self.model.get_submodule(_head(self.model))
+        if not head.weight.any():
+            return
+        scores = [self.predict(query, [sentence])[0] for query, sentence, _ in pairs]
+        line = np.column_stack([scores, np.ones(len(pairs))])
+        slope, intercept = np.linalg.lstsq(line, [target for *_, target in pairs], rcond=None)[0]
+        head.weight.mul_(slope)
+        head.bias.mul_(slope).add_(_TARGET_SCALE * intercept)
+
     def _outputs(self, queries: Sequence[str], sentences: Sequence[str]) -> torch.Tensor:
         inputs = self.tokenizer(
             [query.replace(MASK, self.tokenizer.mask_token) for query in queries],
@@ -93,14 +107,18 @@ class Regressor(nn.Module):
 
 
 def _load(base: str, layers: int | None, frugal: bool) -> tuple[Any, Any]:
+    is_ranker = False
+
     def adjust(config: Any) -> None:
-        config.num_labels = 1
+        nonlocal is_ranker
+        is_ranker, config.num_labels = config.num_labels == 1, 1
         config.num_hidden_layers = min(layers or math.inf, config.num_hidden_layers)
 
     build = transformers.AutoModelForSequenceClassification
     tokenizer, model = load_base(base, ENCODER, ENCODER_FAMILIES, build, frugal, adjust)
-    for parameter in model.get_submodule(_head(model)).parameters():
-        nn.init.zeros_(parameter)
+    if not is_ranker:
+        for parameter in model.get_submodule(_head(model)).parameters():
+            nn.init.zeros_(parameter)
     # The head reads only the first token, so the last feed-forward step can skip all the others.
     *_, last = (part for name, part in model.named_modules() if name.endswith(_AFTER_ATTENTION))
     last.register_forward_hook(lambda _part, _inputs, states: states[:, :1])
